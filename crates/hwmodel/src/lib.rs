@@ -1,0 +1,2 @@
+//! Gate-level tower-field AES cores, with simulation, Verilog, timing and power.
+#![forbid(unsafe_code)]

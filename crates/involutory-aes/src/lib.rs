@@ -1,0 +1,3 @@
+//! AES with involutory MixColumns matrices, for research.
+#![no_std]
+#![forbid(unsafe_code)]
