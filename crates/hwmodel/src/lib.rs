@@ -1,2 +1,4 @@
 //! Gate-level tower-field AES cores, with simulation, Verilog, timing and power.
 #![forbid(unsafe_code)]
+
+pub mod xor;
