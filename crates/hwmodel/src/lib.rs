@@ -2,3 +2,5 @@
 #![forbid(unsafe_code)]
 
 pub mod xor;
+
+pub mod netlist;
