@@ -1,2 +1,16 @@
-//! Block ciphers, diffusion matrices and AES hardware on the command line.
+//! The file formats of the `hadamix` command, and its ciphers picked by name.
 #![forbid(unsafe_code)]
+
+pub mod hex;
+pub mod rsp;
+pub mod text;
+
+/// Which way a cipher runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Direction {
+    /// From plaintext to ciphertext.
+    #[default]
+    Encrypt,
+    /// From ciphertext to plaintext.
+    Decrypt,
+}

@@ -1,0 +1,35 @@
+//! One module per command, each with its `Args` and a `run`.
+
+mod completions;
+mod man;
+
+use crate::error::Result;
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    // Ciphers and files.
+
+    // Diffusion layers.
+
+    // Hardware.
+
+    // The program itself.
+    Completions(completions::Args),
+    Man(man::Args),
+}
+
+impl Command {
+    pub(crate) fn run(self) -> Result {
+        match self {
+            // Ciphers and files.
+
+            // Diffusion layers.
+
+            // Hardware.
+
+            // The program itself.
+            Self::Completions(args) => completions::run(args),
+            Self::Man(args) => man::run(args),
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! The `hadamix` command: arguments and printing.
+#![forbid(unsafe_code)]
+#![allow(dead_code)]
+
+mod commands;
+mod error;
+mod input;
+mod output;
+mod print;
+mod progress;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Block ciphers, diffusion matrices and AES hardware
+///
+/// Every cipher but `aes` is for research, not for real secrets.
+#[derive(Parser)]
+#[command(name = "hadamix", version, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+const AFTER_HELP: &str = "\
+Examples:
+  hadamix keygen -o my.key
+  hadamix encrypt --key-file my.key notes.txt -o notes.hdmx
+  hadamix speed --cipher scheme1
+  hadamix matrix check 'had(01,02,04,06)'
+
+Exit status: 0 done, 1 the work or a check failed, 2 wrong usage.";
+
+fn main() -> ExitCode {
+    match Cli::parse().command.run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => error.report(),
+    }
+}

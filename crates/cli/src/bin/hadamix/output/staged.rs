@@ -1,0 +1,163 @@
+//! A temporary file beside its destination, which takes the destination's name when complete.
+//!
+//! On Linux the file has no name until then, so even `kill -9` or a power cut leaves nothing.
+//! Elsewhere it has a hidden name, which is removed on failure and on Ctrl-C.
+
+use std::fs::{self, File, Permissions};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+
+use tempfile::{Builder, TempPath};
+
+pub(super) struct Staged {
+    file: File,
+    /// `None` while the file has no name.
+    temporary: Option<TempPath>,
+    target: PathBuf,
+    replace: bool,
+}
+
+impl Staged {
+    /// A new file with the permissions that the umask allows.
+    pub(super) fn new(target: PathBuf, replace: bool) -> io::Result<Self> {
+        Self::with_mode(target, replace, 0o666)
+    }
+
+    /// A file that keeps the permissions of the one it replaces.
+    pub(super) fn replacing(target: PathBuf, permissions: Permissions) -> io::Result<Self> {
+        let staged = Self::with_mode(target, true, 0o600)?;
+        // FAT and some network file systems have no permissions to keep.
+        let _ = staged.file.set_permissions(permissions);
+        Ok(staged)
+    }
+
+    pub(super) fn with_mode(target: PathBuf, replace: bool, mode: u32) -> io::Result<Self> {
+        let (file, temporary) = match anonymous::create(folder(&target), mode) {
+            Ok(file) => (file, None),
+            Err(_) => create_named(folder(&target), mode).map(|(file, path)| (file, Some(path)))?,
+        };
+        Ok(Self {
+            file,
+            temporary,
+            target,
+            replace,
+        })
+    }
+
+    pub(super) fn file(&self) -> &File {
+        &self.file
+    }
+
+    pub(super) fn commit(self) -> io::Result<()> {
+        self.file.sync_all()?;
+        let folder = folder(&self.target);
+        let link = |path: &Path| anonymous::link(&self.file, path);
+        match (self.temporary, self.replace) {
+            (Some(path), true) => path.persist(&self.target)?,
+            (Some(path), false) => path.persist_noclobber(&self.target)?,
+            // A link cannot replace a file, so it gets a hidden name first.
+            (None, true) => {
+                let mut doomed = removed_on_interrupt();
+                let hidden = hidden_name().make_in(folder, link)?.into_temp_path();
+                doomed.push(hidden.to_path_buf());
+                hidden.persist(&self.target)?;
+            }
+            (None, false) => link(&self.target)?,
+        }
+        // The data is safe by now, and not every system can sync a folder.
+        let _ = File::open(folder).and_then(|folder| folder.sync_all());
+        Ok(())
+    }
+}
+
+fn folder(target: &Path) -> &Path {
+    target
+        .parent()
+        .filter(|parent| !parent.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
+}
+
+fn hidden_name() -> Builder<'static, 'static> {
+    let mut builder = Builder::new();
+    builder.prefix(".hadamix-").suffix(".tmp");
+    builder
+}
+
+#[cfg_attr(not(unix), allow(unused_variables))]
+fn create_named(folder: &Path, mode: u32) -> io::Result<(File, TempPath)> {
+    // Reports a missing folder without the name of the temporary file.
+    fs::metadata(folder)?;
+    let mut options = File::options();
+    options.write(true).create_new(true);
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, mode);
+    let mut doomed = removed_on_interrupt();
+    let (file, path) = hidden_name()
+        .make_in(folder, |path| options.open(path))?
+        .into_parts();
+    doomed.push(path.to_path_buf());
+    Ok((file, path))
+}
+
+/// The files to remove on Ctrl-C, SIGTERM or SIGHUP. Holding the guard delays the handler.
+fn removed_on_interrupt() -> MutexGuard<'static, Vec<PathBuf>> {
+    static PATHS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+    static HANDLER: Once = Once::new();
+    let lock = || PATHS.lock().unwrap_or_else(PoisonError::into_inner);
+    HANDLER.call_once(|| {
+        // Without a handler the destination is still safe; only the hidden file would stay.
+        let _ = ctrlc::set_handler(move || {
+            let paths = lock();
+            for path in paths.iter() {
+                let _ = fs::remove_file(path);
+            }
+            std::process::exit(130);
+        });
+    });
+    lock()
+}
+
+#[cfg(target_os = "linux")]
+mod anonymous {
+    use std::os::fd::AsRawFd;
+
+    use rustix::fs::{AtFlags, CWD, Mode, OFlags};
+
+    use super::{File, Path, fs, io};
+
+    pub(super) fn create(folder: &Path, mode: u32) -> io::Result<File> {
+        let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+        let file = File::from(rustix::fs::open(folder, flags, Mode::from_raw_mode(mode))?);
+        // Without /proc the file could never be given a name.
+        fs::metadata(proc_path(&file))?;
+        Ok(file)
+    }
+
+    pub(super) fn link(file: &File, name: &Path) -> io::Result<()> {
+        Ok(rustix::fs::linkat(
+            CWD,
+            proc_path(file),
+            CWD,
+            name,
+            AtFlags::SYMLINK_FOLLOW,
+        )?)
+    }
+
+    fn proc_path(file: &File) -> String {
+        format!("/proc/self/fd/{}", file.as_raw_fd())
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+mod anonymous {
+    use super::{File, Path, io};
+
+    pub(super) fn create(_folder: &Path, _mode: u32) -> io::Result<File> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    pub(super) fn link(_file: &File, _name: &Path) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+}
