@@ -2,7 +2,12 @@
 #![no_std]
 #![deny(unsafe_code)]
 
+#[cfg(feature = "analysis")]
+extern crate std;
+
 mod algebra;
+#[cfg(feature = "analysis")]
+pub mod analysis;
 mod field;
 pub mod hadamard;
 mod matrix;

@@ -5,6 +5,7 @@
 mod commands;
 mod error;
 mod input;
+mod matrix_input;
 mod output;
 mod print;
 mod progress;

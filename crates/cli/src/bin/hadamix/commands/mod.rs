@@ -2,6 +2,7 @@
 
 mod completions;
 mod man;
+mod matrix;
 
 use crate::error::Result;
 
@@ -10,6 +11,7 @@ pub(crate) enum Command {
     // Ciphers and files.
 
     // Diffusion layers.
+    Matrix(matrix::Args),
 
     // Hardware.
 
@@ -24,6 +26,7 @@ impl Command {
             // Ciphers and files.
 
             // Diffusion layers.
+            Self::Matrix(args) => matrix::run(args),
 
             // Hardware.
 

@@ -1,0 +1,104 @@
+//! `hadamix matrix search`.
+
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use hadamix_gf256::analysis::{Coverage, DynMatrix, Field, Search, SearchOutcome};
+use serde_json::json;
+
+use super::short_form;
+use crate::error::{Error, Result};
+use crate::{print, progress};
+
+/// Find involutory MDS Hadamard matrices, lightest first
+///
+/// The cost is the direct XOR count: the two-input gates that the whole matrix takes when each
+/// output bit is computed on its own. Sizes 4 and 8 go through all Hadamard matrices in order of
+/// cost, and size 16 through all Hadamard-Cauchy matrices. Every result is proved.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  hadamix matrix search --size 4
+  hadamix matrix search --size 8 --poly 0x1c3 --seed 7 --seconds 30
+  hadamix matrix search --size 16 --count 3 --json")]
+pub(crate) struct Args {
+    /// The number of rows: 4, 8 or 16
+    #[arg(long, value_name = "N", default_value_t = 4)]
+    size: usize,
+    /// The field's polynomial, of degree 3 to 8
+    #[arg(long, value_name = "POLY", default_value = "0x11b")]
+    poly: Field,
+    /// The most matrices to print
+    #[arg(long, value_name = "N", default_value = "10")]
+    count: NonZeroUsize,
+    /// Above size 4, picks among equally light matrices and the orders of their entries
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Above size 4, the time after which the best so far are printed
+    #[arg(long, value_name = "S", default_value = "10", value_parser = duration)]
+    seconds: Duration,
+    #[command(flatten)]
+    format: print::Format,
+}
+
+fn duration(text: &str) -> std::result::Result<Duration, &'static str> {
+    let seconds = text
+        .parse()
+        .ok()
+        .and_then(|s| Duration::try_from_secs_f64(s).ok());
+    seconds.ok_or("give a number of seconds, such as 10 or 0.5")
+}
+
+pub(crate) fn run(args: Args) -> Result {
+    let outcome = {
+        let _spinner = progress::spinner("searching");
+        let search = Search::new(args.poly, args.size).count(args.count.get());
+        search
+            .seed(args.seed)
+            .time_limit(args.seconds)
+            .run()
+            .map_err(Error::usage)?
+    };
+    let describe = |matrix: &DynMatrix| {
+        json!({
+            "matrix": short_form(matrix),
+            "row": matrix.hadamard_row(),
+            "direct_xor_count": matrix.direct_xor_count(),
+        })
+    };
+    let (coverage, meaning) = match outcome.coverage {
+        Coverage::AllHadamard => ("all-hadamard", "No other such matrix is lighter."),
+        Coverage::AllCauchy => ("all-cauchy", "No other Hadamard-Cauchy one is lighter."),
+        _ => (
+            "timed-out",
+            "Time ran out, so lighter ones may exist; raise --seconds to find them.",
+        ),
+    };
+    let report = json!({
+        "size": args.size,
+        "polynomial": format!("{:#x}", args.poly.polynomial()),
+        "seed": args.seed,
+        "coverage": coverage,
+        "matrices": outcome.matrices.iter().map(describe).collect::<Vec<_>>(),
+    });
+    args.format
+        .report(&report, || as_text(&args, &outcome, meaning))
+}
+
+fn as_text(args: &Args, outcome: &SearchOutcome, meaning: &str) -> String {
+    let (n, field) = (args.size, args.poly);
+    let row = |matrix: &DynMatrix| {
+        format!(
+            "{:>11}  {}\n",
+            matrix.direct_xor_count(),
+            short_form(matrix).unwrap_or_default()
+        )
+    };
+    let rows: String = outcome.matrices.iter().map(row).collect();
+    format!(
+        "Involutory MDS Hadamard {n}x{n} matrices over {field}\n\n\
+         direct XORs  matrix\n{rows}\n\
+         {} proved, each with its own set of entries. {meaning}",
+        outcome.matrices.len()
+    )
+}

@@ -1,0 +1,176 @@
+//! What can be wrong with a field, a matrix or its text.
+
+use std::fmt;
+use std::string::String;
+
+use super::{DynMatrix, Field, Minor};
+
+/// Why a field, a matrix or a request was not accepted. Lines, rows and columns count from 1.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the fields are named by their variant's text")]
+pub enum Error {
+    /// `text` is neither hex nor a sum of powers of x.
+    NotAPolynomial { text: String },
+    /// The degree of `polynomial` is not 1 to 8.
+    PolynomialDegree { polynomial: u16 },
+    /// `factor` divides `polynomial`.
+    ReduciblePolynomial { polynomial: u16, factor: u16 },
+    /// There are no entries.
+    Empty,
+    /// `word`, on `line` of the text, is not a number in the radix asked for.
+    NotANumber {
+        line: usize,
+        word: String,
+        decimal: bool,
+    },
+    /// `entry` is too large for `field`; `fits_as_decimal` if it would not be when read as decimal.
+    OutsideField {
+        row: usize,
+        column: usize,
+        entry: String,
+        field: Field,
+        fits_as_decimal: bool,
+    },
+    /// `row`, on `line` if it came from text, has `found` entries where most have `expected`.
+    RaggedRow {
+        row: usize,
+        line: Option<usize>,
+        found: usize,
+        expected: usize,
+    },
+    /// The rows are equally long, but `rows` differs from `columns`.
+    NotSquare { rows: usize, columns: usize },
+    /// `size` is above [`DynMatrix::MAX_SIZE`].
+    TooLarge { size: usize },
+    /// A Hadamard row's `length` is not a power of two.
+    HadamardLength { length: usize },
+    /// `size` is above 16 and no structure settles the branch numbers. If a `singular_minor` was
+    /// easy to find, the matrix is at least known not to be MDS.
+    Unprovable {
+        size: usize,
+        singular_minor: Option<Minor>,
+    },
+    /// The search was asked for a `size` other than 4, 8 or 16.
+    SearchSize { size: usize },
+    /// `field` has too few elements for the search at this `size`.
+    FieldTooSmall { field: Field, size: usize },
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NotAPolynomial { text } => {
+                write!(
+                    f,
+                    "{text:?} is not a polynomial; write it like 0x11b or x^8+x^4+x^3+x+1"
+                )
+            }
+            Self::PolynomialDegree { polynomial } => write!(
+                f,
+                "the polynomial {polynomial:#x} is not of degree 1 to 8; \
+                 give it in hex with its leading term, like 0x11b, 0x13, or 0x3 for GF(2)"
+            ),
+            Self::ReduciblePolynomial { polynomial, factor } => write!(
+                f,
+                "the polynomial {polynomial:#x} is reducible ({factor:#x} divides it), so it makes \
+                 no field; give an irreducible one in hex with its leading term, like 0x11b or 0x13"
+            ),
+            Self::Empty => f.write_str(
+                "no matrix found; give rows of hex entries, had(...), circ(...) or a cipher's name",
+            ),
+            Self::NotANumber {
+                line,
+                word,
+                decimal,
+            } => {
+                let radix = if *decimal { "decimal" } else { "hex" };
+                write!(
+                    f,
+                    "line {line}: {word:?} is not a {radix} entry; \
+                     correct it, or start the line with # if it is not a row"
+                )
+            }
+            Self::OutsideField {
+                row,
+                column,
+                entry,
+                field,
+                fits_as_decimal,
+            } => {
+                write!(
+                    f,
+                    "row {row}, column {column}: the entry {entry} is outside {field}, \
+                     whose largest element is {:#x}",
+                    field.max_element()
+                )?;
+                f.write_str(if *fits_as_decimal {
+                    "; entries are read as hex, but this one looks decimal"
+                } else {
+                    "; check the entry and the polynomial"
+                })
+            }
+            Self::RaggedRow {
+                row,
+                line,
+                found,
+                expected,
+            } => {
+                write!(f, "ragged row: row {row}")?;
+                if let Some(line) = line {
+                    write!(f, " (line {line})")?;
+                }
+                write!(
+                    f,
+                    " has length {found}, but other rows have length {expected}"
+                )
+            }
+            Self::NotSquare { rows: 1, columns } => write!(
+                f,
+                "the matrix is not square: it is one row of {columns} entries; \
+                 if that is its first row, put it in had(...) or circ(...)"
+            ),
+            Self::NotSquare { rows, columns } => write!(
+                f,
+                "the matrix is not square: it is {rows}x{columns}; \
+                 give one whole matrix, without row or column labels"
+            ),
+            Self::TooLarge { size } => {
+                write!(
+                    f,
+                    "the matrix has {size} rows; the limit is {}",
+                    DynMatrix::MAX_SIZE
+                )
+            }
+            Self::HadamardLength { length } => write!(
+                f,
+                "a Hadamard row has 1, 2, 4, 8, 16, ... entries, but this one has {length}"
+            ),
+            Self::Unprovable {
+                size,
+                singular_minor,
+            } => {
+                write!(
+                    f,
+                    "a {size}x{size} matrix has too many minors to examine; above 16x16, branch \
+                     numbers are proved only for Cauchy matrices and for independent square blocks"
+                )?;
+                match singular_minor {
+                    Some(minor) => write!(f, ". This one is not MDS: {minor} (from 0) is singular"),
+                    None => Ok(()),
+                }
+            }
+            Self::SearchSize { size } => {
+                write!(f, "the search covers sizes 4, 8 and 16, not {size}")
+            }
+            Self::FieldTooSmall { field, size } => write!(
+                f,
+                "{field} is too small for a search at size {size}; \
+                 choose a polynomial of degree {} or more",
+                size.max(&1).ilog2() + 1
+            ),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,293 @@
+//! Square matrices whose size and field are chosen at run time.
+
+use std::ops::Index;
+use std::vec::Vec;
+use std::{fmt, format, vec};
+
+use super::{Error, Field};
+use crate::Matrix;
+
+/// A square matrix over a [`Field`]. It acts on column vectors: y = Mx.
+///
+/// Index it by `(row, column)`, from 0. It displays as rows of hex.
+///
+/// ```
+/// use hadamix_gf256::analysis::{DynMatrix, Field};
+///
+/// let anubis = DynMatrix::hadamard(Field::new(0x11d)?, &[1, 2, 4, 6])?;
+/// assert!(anubis.is_involution());
+/// assert_eq!(anubis.apply(&[0, 1, 0, 0]), [2, 1, 6, 4]);
+/// # Ok::<(), hadamix_gf256::analysis::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct DynMatrix {
+    field: Field,
+    size: usize,
+    entries: Vec<u8>,
+}
+
+impl DynMatrix {
+    /// The most rows that a matrix may have.
+    pub const MAX_SIZE: usize = 256;
+
+    /// The matrix with these rows.
+    pub fn from_rows<R: AsRef<[u8]>>(field: Field, rows: &[R]) -> Result<Self, Error> {
+        let lengths: Vec<usize> = rows.iter().map(|row| row.as_ref().len()).collect();
+        check_square(&lengths, |_| None)?;
+        Self::checked(field, rows.len(), |i, j| rows[i].as_ref()[j])
+    }
+
+    /// The matrix M\[i]\[j] = `row`\[i xor j]. The length must be a power of two.
+    pub fn hadamard(field: Field, row: &[u8]) -> Result<Self, Error> {
+        if !row.len().is_power_of_two() {
+            return Err(Error::HadamardLength { length: row.len() });
+        }
+        Self::checked(field, row.len(), |i, j| row[i ^ j])
+    }
+
+    /// The matrix M\[i]\[j] = `row`\[(j - i) mod n].
+    pub fn circulant(field: Field, row: &[u8]) -> Result<Self, Error> {
+        let n = row.len();
+        Self::checked(field, n, |i, j| row[(n + j - i) % n])
+    }
+
+    fn checked(field: Field, size: usize, at: impl Fn(usize, usize) -> u8) -> Result<Self, Error> {
+        match size {
+            0 => return Err(Error::Empty),
+            1..=Self::MAX_SIZE => {}
+            _ => return Err(Error::TooLarge { size }),
+        }
+        let matrix = Self::from_fn(field, size, at);
+        match matrix
+            .entries
+            .iter()
+            .position(|&entry| entry > field.max_element())
+        {
+            None => Ok(matrix),
+            Some(index) => Err(Error::OutsideField {
+                row: index / size + 1,
+                column: index % size + 1,
+                entry: format!("{:#04x}", matrix.entries[index]),
+                field,
+                fits_as_decimal: false,
+            }),
+        }
+    }
+
+    pub(super) fn from_fn(field: Field, size: usize, at: impl Fn(usize, usize) -> u8) -> Self {
+        let entries = (0..size * size)
+            .map(|index| at(index / size, index % size))
+            .collect();
+        Self {
+            field,
+            size,
+            entries,
+        }
+    }
+
+    /// The field of the entries.
+    pub fn field(&self) -> Field {
+        self.field
+    }
+
+    /// The number of rows, and of columns.
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    /// The rows, from the top.
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = &[u8]> {
+        self.entries.chunks_exact(self.size)
+    }
+
+    /// The first row, if the matrix is [`hadamard`](Self::hadamard) of it.
+    pub fn hadamard_row(&self) -> Option<&[u8]> {
+        self.first_row_if_it_builds(Self::hadamard)
+    }
+
+    /// The first row, if the matrix is [`circulant`](Self::circulant) of it.
+    pub fn circulant_row(&self) -> Option<&[u8]> {
+        self.first_row_if_it_builds(Self::circulant)
+    }
+
+    fn first_row_if_it_builds(
+        &self,
+        build: fn(Field, &[u8]) -> Result<Self, Error>,
+    ) -> Option<&[u8]> {
+        let row = &self.entries[..self.size];
+        (build(self.field, row).as_ref() == Ok(self)).then_some(row)
+    }
+
+    /// The product Mx.
+    ///
+    /// # Panics
+    ///
+    /// If the length of `x` is not the size of the matrix.
+    pub fn apply(&self, x: &[u8]) -> Vec<u8> {
+        assert_eq!(x.len(), self.size, "the vector must be as long as a row");
+        let dot = |row: &[u8]| {
+            row.iter()
+                .zip(x)
+                .fold(0, |sum, (&a, &b)| sum ^ self.field.mul(a, b))
+        };
+        self.rows().map(dot).collect()
+    }
+
+    /// The two-input XOR gates of the circuit that computes each output bit on its own: the
+    /// "direct" or "naive" XOR count.
+    pub fn direct_xor_count(&self) -> u32 {
+        let bits = self.field.degree();
+        let gates = |row: &[u8], output_bit: u32| {
+            let columns = row
+                .iter()
+                .flat_map(|&a| self.field.bit_columns(a).into_iter().take(bits as usize));
+            columns
+                .map(|column| u32::from(column >> output_bit & 1))
+                .sum::<u32>()
+                .saturating_sub(1)
+        };
+        self.rows()
+            .flat_map(|row| (0..bits).map(move |bit| gates(row, bit)))
+            .sum()
+    }
+
+    /// The transpose.
+    pub fn transpose(&self) -> Self {
+        Self::from_fn(self.field, self.size, |i, j| self[(j, i)])
+    }
+
+    /// Whether the matrix is its own inverse.
+    pub fn is_involution(&self) -> bool {
+        self.transpose().rows().enumerate().all(|(j, column)| {
+            self.apply(column)
+                .iter()
+                .enumerate()
+                .all(|(i, &entry)| entry == u8::from(i == j))
+        })
+    }
+
+    /// Whether the matrix has an inverse.
+    pub fn is_invertible(&self) -> bool {
+        let all: Vec<usize> = (0..self.size).collect();
+        self.null_vector(&all, &all).is_none()
+    }
+
+    /// The inverse, or `None` if the matrix is singular.
+    pub fn inverse(&self) -> Option<Self> {
+        let n = self.size;
+        let beside_identity = |(i, row): (usize, &[u8])| {
+            row.iter()
+                .copied()
+                .chain((0..n).map(|j| u8::from(i == j)))
+                .collect()
+        };
+        let mut rows: Vec<Vec<u8>> = self.rows().enumerate().map(beside_identity).collect();
+        (eliminate(self.field, &mut rows, n) == n)
+            .then(|| Self::from_fn(self.field, n, |i, j| rows[i][n + j]))
+    }
+
+    /// A non-zero x, zero outside `columns`, such that Mx is zero on `rows`. Its first non-zero
+    /// entry is 1.
+    pub(super) fn null_vector(&self, rows: &[usize], columns: &[usize]) -> Option<Vec<u8>> {
+        let pick = |&i: &usize| columns.iter().map(|&j| self[(i, j)]).collect();
+        let mut reduced: Vec<Vec<u8>> = rows.iter().map(pick).collect();
+        let free = eliminate(self.field, &mut reduced, columns.len());
+        let mut x = vec![0; self.size];
+        x[*columns.get(free)?] = 1;
+        for pivot in 0..free {
+            x[columns[pivot]] = reduced[pivot][free];
+        }
+        let scale = x.iter().find_map(|&entry| self.field.inv(entry))?;
+        Some(
+            x.iter()
+                .map(|&entry| self.field.mul(entry, scale))
+                .collect(),
+        )
+    }
+}
+
+/// Gauss-Jordan elimination of the first `columns` columns. Returns the first one that depends on
+/// those before it, or `columns` if none does.
+fn eliminate(field: Field, rows: &mut [Vec<u8>], columns: usize) -> usize {
+    for j in 0..columns {
+        let Some((i, scale)) = (j..rows.len()).find_map(|i| Some((i, field.inv(rows[i][j])?)))
+        else {
+            return j;
+        };
+        rows.swap(i, j);
+        let pivot: Vec<u8> = rows[j]
+            .iter()
+            .map(|&entry| field.mul(entry, scale))
+            .collect();
+        for row in rows.iter_mut().filter(|row| row[j] != 0) {
+            let factor = row[j];
+            row.iter_mut()
+                .zip(&pivot)
+                .for_each(|(entry, &p)| *entry ^= field.mul(factor, p));
+        }
+        rows[j] = pivot;
+    }
+    columns
+}
+
+/// Checks that rows of these lengths make a square. A ragged matrix is blamed on the first row
+/// that differs from the commonest length.
+pub(super) fn check_square(
+    lengths: &[usize],
+    line_of_row: impl Fn(usize) -> Option<usize>,
+) -> Result<(), Error> {
+    let rows = lengths.len();
+    if rows > DynMatrix::MAX_SIZE {
+        return Err(Error::TooLarge { size: rows });
+    }
+    let votes = |&&length: &&usize| {
+        (
+            lengths.iter().filter(|&&l| l == length).count(),
+            length == rows,
+        )
+    };
+    let &expected = lengths.iter().max_by_key(votes).ok_or(Error::Empty)?;
+    match lengths.iter().position(|&length| length != expected) {
+        Some(i) => Err(Error::RaggedRow {
+            row: i + 1,
+            line: line_of_row(i),
+            found: lengths[i],
+            expected,
+        }),
+        None if expected != rows => Err(Error::NotSquare {
+            rows,
+            columns: expected,
+        }),
+        None => Ok(()),
+    }
+}
+
+impl Index<(usize, usize)> for DynMatrix {
+    type Output = u8;
+
+    fn index(&self, (row, column): (usize, usize)) -> &u8 {
+        &self.entries[row * self.size..][..self.size][column]
+    }
+}
+
+impl fmt::Display for DynMatrix {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, entry) in self.entries.iter().enumerate() {
+            let gap = match index {
+                0 => "",
+                _ if index % self.size == 0 => "\n",
+                _ => " ",
+            };
+            write!(f, "{gap}{entry:02x}")?;
+        }
+        Ok(())
+    }
+}
+
+impl<const N: usize, const POLY: u16> TryFrom<Matrix<N, POLY>> for DynMatrix {
+    type Error = Error;
+
+    fn try_from(matrix: Matrix<N, POLY>) -> Result<Self, Error> {
+        Self::from_rows(Field::new(POLY)?, matrix.rows())
+    }
+}

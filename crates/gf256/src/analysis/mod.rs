@@ -1,0 +1,30 @@
+//! Reads, proves and finds diffusion matrices over any GF(2^m), m ≤ 8.
+//!
+//! [`Parser`] reads a [`DynMatrix`], [`Prover`] settles its properties exactly, with witnesses,
+//! and [`Search`] finds light involutory MDS matrices. Nothing here is constant-time.
+//!
+//! ```
+//! use hadamix_gf256::analysis::{Parser, Prover};
+//!
+//! let matrix = Parser::new().parse("circ(01,01,03,01,05,08,09,05)")?.matrix;
+//! let report = Prover::new().check(&matrix)?;
+//! assert!(report.invertible && !report.is_mds());
+//! assert_eq!(report.differential.number, 8);
+//! assert_eq!(matrix.apply(&report.differential.input), report.differential.output);
+//! # Ok::<(), hadamix_gf256::analysis::Error>(())
+//! ```
+
+mod error;
+mod field;
+mod matrix;
+mod parse;
+mod proof;
+mod published;
+mod search;
+
+pub use error::Error;
+pub use field::Field;
+pub use matrix::DynMatrix;
+pub use parse::{Parsed, Parser, Warning};
+pub use proof::{Branch, Method, Minor, Prover, Report};
+pub use search::{Coverage, Search, SearchOutcome};

@@ -1,0 +1,60 @@
+//! The matrices of published ciphers, each in its own field.
+
+use super::{DynMatrix, Error, Field};
+use crate::named;
+
+const TWOFISH: [[u8; 4]; 4] = [
+    [0x01, 0xef, 0x5b, 0x5b],
+    [0x5b, 0xef, 0xef, 0x01],
+    [0xef, 0x5b, 0x01, 0xef],
+    [0xef, 0x01, 0xef, 0x5b],
+];
+
+type Constructor = fn() -> Result<DynMatrix, Error>;
+
+const PUBLISHED: [(&str, Constructor); 12] = [
+    ("aes", || named::AES.try_into()),
+    ("scheme1", || named::SCHEME1.try_into()),
+    ("scheme2", || named::SCHEME2.try_into()),
+    ("scheme3", || named::SCHEME3.try_into()),
+    ("scheme2-shift", || named::SCHEME2.try_into()),
+    ("scheme3-mds", || named::SCHEME3_MDS.try_into()),
+    ("falcon", || named::SCHEME2.try_into()),
+    ("anubis", || {
+        DynMatrix::hadamard(Field::new(0x11d)?, &[1, 2, 4, 6])
+    }),
+    ("khazad", || {
+        DynMatrix::hadamard(Field::new(0x11d)?, &[1, 3, 4, 5, 6, 8, 0xb, 7])
+    }),
+    ("whirlpool", || {
+        DynMatrix::circulant(Field::new(0x11d)?, &[1, 1, 4, 1, 8, 5, 2, 9])
+    }),
+    ("groestl", || {
+        DynMatrix::circulant(Field::AES, &[2, 2, 3, 4, 5, 3, 5, 7])
+    }),
+    ("twofish", || {
+        DynMatrix::from_rows(Field::new(0x169)?, &TWOFISH)
+    }),
+];
+
+impl DynMatrix {
+    /// The ciphers and hash functions that [`named`](Self::named) knows.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        PUBLISHED.iter().map(|(name, _)| *name)
+    }
+
+    /// The matrix of a cipher or hash function, as its specification prints it and in its own
+    /// field. Case does not matter.
+    pub fn named(name: &str) -> Option<Self> {
+        let name = name.to_lowercase();
+        let name = if ["grøstl", "grostl"].contains(&name.as_str()) {
+            "groestl"
+        } else {
+            &name
+        };
+        PUBLISHED
+            .iter()
+            .find(|(known, _)| *known == name)
+            .and_then(|(_, build)| build().ok())
+    }
+}
