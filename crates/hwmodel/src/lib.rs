@@ -4,3 +4,5 @@
 pub mod xor;
 
 pub mod netlist;
+pub mod sim;
+pub mod verilog;

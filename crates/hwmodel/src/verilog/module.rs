@@ -1,0 +1,314 @@
+//! The text of one block's module.
+
+use std::collections::{HashMap, HashSet};
+
+use super::names::Names;
+use super::ports::{Bus, Interface};
+use crate::netlist::{BlockId, Gate, GateKind, Netlist, Node, Wire};
+
+const LINE_WIDTH: usize = 100;
+
+/// A module whose text has been written, as its parent needs to know it.
+pub(super) struct Instance {
+    pub(super) block: BlockId,
+    pub(super) module: String,
+    pub(super) interface: Interface,
+}
+
+/// Where a wire's value is found: bit `bit` of a variable that is `width` bits wide.
+struct Place {
+    variable: String,
+    bit: usize,
+    width: usize,
+}
+
+pub(super) struct Module<'a> {
+    netlist: &'a Netlist,
+    block: BlockId,
+    names: Names,
+    places: HashMap<Wire, Place>,
+    lines: Vec<String>,
+}
+
+impl<'a> Module<'a> {
+    /// Everything after the module's name. The ports of `interface` receive their legal names.
+    pub(super) fn text(
+        netlist: &'a Netlist,
+        block: BlockId,
+        interface: &mut Interface,
+        children: &[Instance],
+    ) -> String {
+        let mut module = Module {
+            netlist,
+            block,
+            names: Names::default(),
+            places: HashMap::new(),
+            lines: Vec::new(),
+        };
+        let ports = module.ports(interface);
+        let registers = module.declare_registers();
+        module.declare_results(children);
+        module.paragraph();
+        module.gates();
+        children.iter().for_each(|child| module.instance(child));
+        registers.iter().for_each(|register| module.store(register));
+        module.paragraph();
+        for port in &interface.outputs {
+            module.lines.push(format!(
+                "assign {} = {};",
+                port.name,
+                module.bus(&port.wires)
+            ));
+        }
+        if block == BlockId::TOP {
+            module.sink_unused(interface);
+        }
+        let body: String = module.lines.iter().map(|line| wrap(line)).collect();
+        format!(" (\n{}\n);\n{body}endmodule\n", ports.join(",\n"))
+    }
+
+    fn ports(&mut self, interface: &mut Interface) -> Vec<String> {
+        let clock = format!("  input  wire {}", self.names.claim("clk"));
+        let mut ports = Vec::from_iter(interface.clocked.then_some(clock));
+        for port in &mut interface.inputs {
+            port.name = self.place(&port.name, &port.wires);
+            ports.push(format!("  input  wire {}{}", range(&port.wires), port.name));
+        }
+        for port in &mut interface.outputs {
+            port.name = self.names.claim(&port.name);
+            ports.push(format!("  output wire {}{}", range(&port.wires), port.name));
+        }
+        ports
+    }
+
+    /// Makes a new variable the home of `wires`.
+    fn place(&mut self, wanted: &str, wires: &[Wire]) -> String {
+        let variable = self.names.claim(wanted);
+        for (bit, &wire) in wires.iter().enumerate() {
+            self.places.insert(
+                wire,
+                Place {
+                    variable: variable.clone(),
+                    bit,
+                    width: wires.len(),
+                },
+            );
+        }
+        variable
+    }
+
+    fn labels(&self) -> impl Iterator<Item = &'a crate::netlist::Signal> + use<'a> {
+        let block = self.block;
+        self.netlist
+            .signals()
+            .iter()
+            .filter(move |signal| signal.block == block)
+    }
+
+    fn declare_registers(&mut self) -> Vec<Bus> {
+        let flops = self.netlist.registers().map(|(flop, ..)| flop);
+        let flops: Vec<Wire> = flops
+            .filter(|&flop| self.netlist.block_of(flop) == self.block)
+            .collect();
+        let mut left: HashSet<Wire> = flops.iter().copied().collect();
+        let labelled = self
+            .labels()
+            .map(|signal| (signal.name.as_str(), &signal.wires));
+        let mut registers = Vec::new();
+        for (name, wires) in labelled.chain([("flops", &flops)]) {
+            let wires: Vec<Wire> = wires
+                .iter()
+                .copied()
+                .filter(|wire| left.remove(wire))
+                .collect();
+            if !wires.is_empty() {
+                let name = self.place(&format!("{name}_q"), &wires);
+                self.lines.push(format!("reg  {}{name};", range(&wires)));
+                registers.push(Bus { name, wires });
+            }
+        }
+        registers
+    }
+
+    fn declare_results(&mut self, children: &[Instance]) {
+        for child in children {
+            for port in &child.interface.outputs {
+                let wanted = format!("{}_{}", self.netlist.block(child.block).name, port.name);
+                let name = self.place(&wanted, &port.wires);
+                self.lines
+                    .push(format!("wire {}{name};", range(&port.wires)));
+            }
+        }
+    }
+
+    /// Each gate drives a scalar: tools that order whole vectors would see loops otherwise.
+    fn gates(&mut self) {
+        let mut labels = HashMap::new();
+        for signal in self.labels() {
+            for (bit, &wire) in signal.wires.iter().enumerate() {
+                labels.entry(wire).or_insert((&signal.name, bit));
+            }
+        }
+        let (netlist, block) = (self.netlist, self.block);
+        let own = netlist
+            .gates()
+            .filter(|&(wire, _)| netlist.block_of(wire) == block);
+        for (number, (wire, gate)) in own.enumerate() {
+            let variable = match labels.get(&wire) {
+                Some((label, bit)) => self.names.claim(&format!("{label}_{bit}")),
+                None => self.names.claim_legal(&format!("n{number}")),
+            };
+            self.lines
+                .push(format!("wire {variable} = {};", self.formula(&gate)));
+            self.places.insert(
+                wire,
+                Place {
+                    variable,
+                    bit: 0,
+                    width: 1,
+                },
+            );
+        }
+    }
+
+    fn formula(&self, gate: &Gate) -> String {
+        let [a, b, c] = gate.pins.map(|wire| self.bus(&[wire]));
+        match gate.kind() {
+            GateKind::Not => format!("~{a}"),
+            GateKind::And => format!("{a} & {b}"),
+            GateKind::Or => format!("{a} | {b}"),
+            GateKind::Nand => format!("~({a} & {b})"),
+            GateKind::Nor => format!("~({a} | {b})"),
+            GateKind::Xor => format!("{a} ^ {b}"),
+            GateKind::Xnor => format!("~({a} ^ {b})"),
+            GateKind::Mux => format!("{a} ? {c} : {b}"),
+        }
+    }
+
+    fn instance(&mut self, child: &Instance) {
+        let Interface {
+            clocked,
+            inputs,
+            outputs,
+        } = &child.interface;
+        let ports = inputs
+            .iter()
+            .chain(outputs)
+            .map(|port| format!(".{}({})", port.name, self.bus(&port.wires)));
+        let ports: Vec<String> = clocked
+            .then(|| ".clk(clk)".into())
+            .into_iter()
+            .chain(ports)
+            .collect();
+        let name = self
+            .names
+            .claim(&format!("u_{}", self.netlist.block(child.block).name));
+        self.lines
+            .push(format!("{} {name} ({});", child.module, ports.join(", ")));
+    }
+
+    fn store(&mut self, register: &Bus) {
+        let pins =
+            register
+                .wires
+                .iter()
+                .filter_map(|&flop| match self.netlist.nodes()[flop.index()] {
+                    Node::Register { next, enable } => Some((flop, next, enable)),
+                    _ => None,
+                });
+        for part in pins.collect::<Vec<_>>().chunk_by(|a, b| a.2 == b.2) {
+            let (flops, next): (Vec<_>, Vec<_>) =
+                part.iter().map(|&(flop, next, _)| (flop, next)).unzip();
+            let condition = match part[0].2 {
+                Wire::ONE => String::new(),
+                enable => format!("if ({}) ", self.bus(&[enable])),
+            };
+            self.lines.push(format!(
+                "always @(posedge clk) {condition}{} <= {};",
+                self.bus(&flops),
+                self.bus(&next)
+            ));
+        }
+    }
+
+    /// Lint tools take a wire called `unused` as a sign that its inputs are idle on purpose.
+    fn sink_unused(&mut self, interface: &Interface) {
+        let outputs = interface
+            .outputs
+            .iter()
+            .flat_map(|port| port.wires.iter().copied());
+        let read: HashSet<Wire> = self
+            .netlist
+            .nodes()
+            .iter()
+            .flat_map(Node::reads)
+            .chain(outputs)
+            .collect();
+        let inputs = interface
+            .inputs
+            .iter()
+            .flat_map(|port| port.wires.iter().copied());
+        let idle: Vec<Wire> = inputs.filter(|wire| !read.contains(wire)).collect();
+        if !idle.is_empty() {
+            let name = self.names.claim("unused");
+            self.lines
+                .push(format!("wire {name} = &{};", self.bus(&idle)));
+        }
+    }
+
+    /// An expression for `wires`, with neighbouring bits joined into slices.
+    fn bus(&self, wires: &[Wire]) -> String {
+        let adjacent = |low: &Wire, high: &Wire| match (self.places.get(low), self.places.get(high))
+        {
+            (Some(low), Some(high)) => low.variable == high.variable && low.bit + 1 == high.bit,
+            _ => false,
+        };
+        let slice = |run: &[Wire]| match self.places.get(&run[0]) {
+            None => format!("1'b{}", u8::from(run[0] == Wire::ONE)),
+            Some(Place {
+                variable, width, ..
+            }) if *width == run.len() => variable.clone(),
+            Some(Place { variable, bit, .. }) if run.len() == 1 => format!("{variable}[{bit}]"),
+            Some(Place { variable, bit, .. }) => {
+                format!("{variable}[{}:{bit}]", bit + run.len() - 1)
+            }
+        };
+        let slices: Vec<String> = wires.chunk_by(adjacent).rev().map(slice).collect();
+        if slices.len() == 1 {
+            slices.concat()
+        } else {
+            format!("{{{}}}", slices.join(", "))
+        }
+    }
+
+    fn paragraph(&mut self) {
+        if self.lines.last().is_some_and(|line| !line.is_empty()) {
+            self.lines.push(String::new());
+        }
+    }
+}
+
+fn range(wires: &[Wire]) -> String {
+    if wires.len() == 1 {
+        String::new()
+    } else {
+        format!("[{}:0] ", wires.len() - 1)
+    }
+}
+
+/// Indents a statement and breaks it after commas.
+fn wrap(statement: &str) -> String {
+    let mut lines = vec![String::from("  ")];
+    for piece in statement.split_inclusive(", ") {
+        match lines.last_mut() {
+            Some(line) if line.trim().is_empty() || line.len() + piece.len() <= LINE_WIDTH => {
+                line.push_str(piece)
+            }
+            _ => lines.push(format!("      {piece}")),
+        }
+    }
+    lines
+        .iter()
+        .map(|line| format!("{}\n", line.trim_end()))
+        .collect()
+}
