@@ -28,8 +28,12 @@ pub struct Optimizer {
     seed: u64,
 }
 
-const QUICK_STEPS_PER_GATE: u64 = 500;
-const QUICK_UPHILL_ODDS: usize = 30;
+const QUICK_UPHILL_ODDS: usize = 500;
+
+/// The length of the first walk: 0.3 ms for a map of bytes, and well under a second for the largest.
+fn quick_steps(gates: usize) -> u64 {
+    (25 * (gates as u64).pow(2)).clamp(2_000, 2_000_000)
+}
 
 impl Optimizer {
     /// The latest level at which an input may arrive.
@@ -72,7 +76,7 @@ impl Optimizer {
         let deadlines = self.deadlines(matrix, &arrivals)?;
         let mut random = Random::new(self.seed);
         let start = greedy::share_pairs(matrix, &arrivals, &deadlines, &mut random);
-        let steps = QUICK_STEPS_PER_GATE * start.xor_count() as u64;
+        let steps = quick_steps(start.xor_count());
         let program = walk::shrink(
             &mut Graph::new(&start, &deadlines),
             steps,

@@ -8,6 +8,10 @@ use super::Program;
 use super::graph::{Graph, Id};
 use super::random::Random;
 
+/// How far above its best size the circuit may drift. Larger circuits have more ways to grow, so
+/// without a limit the growth can run away.
+const MOST_GROWTH: usize = 20;
+
 /// Walks `steps` moves, taking one in `uphill_odds` of those that add a gate, and returns the
 /// smallest circuit met.
 pub(super) fn shrink(
@@ -26,7 +30,9 @@ pub(super) fn shrink(
             let pair = random.pick(graph.pairs(gate));
             try_rewire(graph, gate, pair);
         } else {
-            try_regroup(graph, gate, uphill_odds, random);
+            let may_grow =
+                graph.gates().len() < best.xor_count() + MOST_GROWTH && random.one_in(uphill_odds);
+            try_regroup(graph, gate, may_grow, random);
         }
         if graph.gates().len() < best.xor_count() {
             best = graph.to_program();
@@ -46,14 +52,14 @@ fn try_rewire(graph: &mut Graph, gate: Id, [a, b]: [Id; 2]) {
 }
 
 /// With gate = a + b and a = c + d, computes the gate as c + (d + b) instead.
-fn try_regroup(graph: &mut Graph, gate: Id, uphill_odds: usize, random: &mut Random) {
+fn try_regroup(graph: &mut Graph, gate: Id, may_grow: bool, random: &mut Random) {
     let [a, b] = shuffled(graph.operands(gate), random);
     let [c, d] = shuffled(random.pick(graph.pairs(a)), random);
     if b == c || b == d {
         return;
     }
     let is_level = graph.is_gate(a) && graph.readers(a) == 1;
-    if !is_level && !random.one_in(uphill_odds) {
+    if !is_level && !may_grow {
         return;
     }
     let depth = graph.depth(c).max(graph.depth_of_sum(d, b)) + 1;
