@@ -1,7 +1,8 @@
 //! Reads, proves and finds diffusion matrices over any GF(2^m), m ≤ 8.
 //!
 //! [`Parser`] reads a [`DynMatrix`], [`Prover`] settles its properties exactly, with witnesses,
-//! and [`Search`] finds light involutory MDS matrices. Nothing here is constant-time.
+//! and [`Search`] finds light involutory MDS matrices. [`Dependence`] and [`Avalanche`] are the
+//! results that the cipher crates' `analysis` features share. Nothing here is constant-time.
 //!
 //! ```
 //! use hadamix_gf256::analysis::{Parser, Prover};
@@ -14,6 +15,8 @@
 //! # Ok::<(), hadamix_gf256::analysis::Error>(())
 //! ```
 
+mod avalanche;
+mod dependence;
 mod error;
 mod field;
 mod matrix;
@@ -22,6 +25,8 @@ mod proof;
 mod published;
 mod search;
 
+pub use avalanche::Avalanche;
+pub use dependence::Dependence;
 pub use error::Error;
 pub use field::Field;
 pub use matrix::DynMatrix;
