@@ -35,7 +35,16 @@ impl Avalanche {
         trial: Trial<'_>,
     ) -> Vec<Self> {
         let bits = 8 * block_bytes;
-        let nothing = || vec![Self { bits, samples, flips: vec![0; bits * bits] }; rounds];
+        let nothing = || {
+            vec![
+                Self {
+                    bits,
+                    samples,
+                    flips: vec![0; bits * bits]
+                };
+                rounds
+            ]
+        };
         let base = Rng::with_seed(seed).u64(..);
         let sample = |mut tallies: Vec<Self>, index: u32| {
             let mut rng = Rng::with_seed(base ^ u64::from(index)).fork();
@@ -51,12 +60,18 @@ impl Avalanche {
         };
         let add = |mut sums: Vec<Self>, tallies: Vec<Self>| {
             for (sum, tally) in sums.iter_mut().zip(tallies) {
-                sum.flips.iter_mut().zip(tally.flips).for_each(|(sum, flips)| *sum += flips);
+                sum.flips
+                    .iter_mut()
+                    .zip(tally.flips)
+                    .for_each(|(sum, flips)| *sum += flips);
             }
             sums
         };
         let indices = (0..samples.get()).into_par_iter().with_min_len(64);
-        indices.fold(nothing, sample).reduce_with(add).unwrap_or_else(nothing)
+        indices
+            .fold(nothing, sample)
+            .reduce_with(add)
+            .unwrap_or_else(nothing)
     }
 
     fn count(&mut self, states: &[u8]) {
@@ -71,8 +86,18 @@ impl Avalanche {
             spread
         };
         let (flipped, unflipped) = states.split_at(states.len() - self.bits / 8);
-        for (flips, state) in self.flips.chunks_mut(self.bits).zip(flipped.chunks(self.bits / 8)) {
-            for ((flips, a), b) in flips.as_chunks_mut::<8>().0.iter_mut().zip(state).zip(unflipped) {
+        for (flips, state) in self
+            .flips
+            .chunks_mut(self.bits)
+            .zip(flipped.chunks(self.bits / 8))
+        {
+            for ((flips, a), b) in flips
+                .as_chunks_mut::<8>()
+                .0
+                .iter_mut()
+                .zip(state)
+                .zip(unflipped)
+            {
                 let bits = &SPREAD[usize::from(a ^ b)];
                 *flips = array::from_fn(|bit| flips[bit].wrapping_add(bits[bit]));
             }
@@ -104,12 +129,19 @@ impl Avalanche {
 
     /// The mean of all rates.
     pub fn mean_rate(&self) -> f64 {
-        self.flips.iter().map(|&flips| self.share(flips)).sum::<f64>() / self.flips.len() as f64
+        self.flips
+            .iter()
+            .map(|&flips| self.share(flips))
+            .sum::<f64>()
+            / self.flips.len() as f64
     }
 
     /// The greatest distance of a rate from 0.5.
     pub fn worst_bias(&self) -> f64 {
-        self.flips.iter().map(|&flips| (self.share(flips) - 0.5).abs()).fold(0.0, f64::max)
+        self.flips
+            .iter()
+            .map(|&flips| (self.share(flips) - 0.5).abs())
+            .fold(0.0, f64::max)
     }
 
     /// The [`worst_bias`](Self::worst_bias) that an ideal cipher stays below in 999 of 1000

@@ -1,7 +1,7 @@
 //! Which bytes of a block can affect which.
 
-use std::vec::Vec;
 use std::fmt;
+use std::vec::Vec;
 
 /// For each byte of a cipher's state, the input bytes that it can depend on.
 ///
@@ -16,7 +16,9 @@ impl Dependence {
     #[doc(hidden)]
     pub fn from_fn(bytes: usize, depends: impl Fn(usize, usize) -> bool) -> Self {
         let sources = |output| (0..bytes).filter(|&input| depends(output, input)).collect();
-        Self { sources: (0..bytes).map(sources).collect() }
+        Self {
+            sources: (0..bytes).map(sources).collect(),
+        }
     }
 
     /// For each byte of the state, its input bytes in rising order.

@@ -59,7 +59,7 @@ fn opening<'a, 'b>(line: &'b [Token<'a>]) -> Option<(Option<&'a str>, &'b [Token
     }
     let count = |kind| rest.iter().filter(|token| token.kind == kind).count();
     let (numbers, others) = census(rest);
-    let is_title = if call.is_some_and(|name| super::builder(name).is_some()) {
+    let is_title = if call.and_then(super::builder).is_some() && others < numbers {
         false
     } else if numbers + others == 0 {
         count(Kind::Open) <= count(Kind::Close)
@@ -92,8 +92,7 @@ fn is_prose(line: &[Token<'_>]) -> bool {
 
 fn is_caption(line: &[Token<'_>]) -> bool {
     // A second `B = [...]` is no caption: it must be reported.
-    let has_data = opening(line).is_some_and(|(_, rest)| census(rest).0 > 0);
-    !has_data && (census(line).0 == 0 || opening(line).is_none())
+    census(line) == (0, 0) || opening(line).is_none()
 }
 
 /// Cuts at the strongest row mark that the text uses: `\\`, then brackets, then MATLAB's

@@ -67,6 +67,7 @@ fn next_token(first: char, text: &str) -> (Option<Kind<'_>>, &str) {
             match word {
                 // NumPy's trailing `dtype=uint8`.
                 "dtype" => (None, from(text.find([')', '\n', '\r']))),
+                "vec!" => (None, after),
                 // The `_x` of `{02}_x` and `02_{x}`.
                 "_x" | "_X" => (None, after),
                 _ if word.ends_with('_') => {
@@ -104,6 +105,18 @@ fn latex_command(text: &str) -> (Option<Kind<'_>>, &str) {
     match text.split_at(length) {
         ("", after) => (None, after.strip_prefix([';', ':', '!']).unwrap_or(after)),
         ("cr", after) => (Some(Kind::RowBreak), after),
+        // `\mathrm{had}` and `\texttt{02}` are their argument.
+        (name, after)
+            if name.starts_with("math") || name.starts_with("text") || name == "operatorname" =>
+        {
+            let argument = after
+                .strip_prefix('{')
+                .and_then(|rest| rest.split_at_checked(word_length(rest)));
+            match argument.and_then(|(word, rest)| Some((word, rest.strip_prefix('}')?))) {
+                Some((word, rest)) if !word.is_empty() => (Some(Kind::Word(word)), rest),
+                _ => (None, after),
+            }
+        }
         (name, after) if LAYOUT_COMMANDS.contains(&name) => {
             let rest = skip_group(skip_group(after, '{', '}'), '[', ']');
             // The `{cccc}` of `\begin{array}{cccc}` would pass for hex.
