@@ -19,7 +19,7 @@ fn every_notation_gives_the_same_matrix() {
         "sep=;\n2;b;1e;;\nff;0;10;;\n1;a0;7;;\n;;;;\n",
         "\"My layer, 3 by 3\",,\n\"02\",\"0b\",\"1e\"\n\"ff\",\"00\",\"10\"\n\"01\",\"a0\",\"07\"",
         "Table 2: a 3 x 3 matrix over GF(2^8)\nn = 3\npoly: 11b\nGF(256)\n\n02 0b 1e\nff 00 10\n01 a0 07\n\nFigure 1. The end",
-        "Scheme 1\n02 0b 1e # first\nff 00 10 // second\n% third\n01 a0 07",
+        "Scheme 1\nTable 2 (2017)\n02 0b 1e # first\nff 00 10 // second\n% third\n01 a0 07",
         "Circulant matrix (not really)\n02 0b 1e\nff 00 10\n01 a0 07",
         "Hadamard (or not)\n02 0b 1e\nff 00 10\n01 a0 07",
         "#include <stdint.h>\n/* 1 2\n3 */\nstatic const uint8_t M[3][3] =\n{\n {0x02U, 0x0b, 0X1E},\n {0xff, 0,\n 0x10},\n {1, 0xa0, 7},\n};",
@@ -31,7 +31,7 @@ fn every_notation_gives_the_same_matrix() {
         "{\n \"matrix\": [[\"02\", \"0b\", \"1e\"], [\"ff\", \"00\", \"10\"], [\"01\", \"a0\", \"07\"]]\n}",
         "M = [02 0b 1e; ff 00 10; 01 a0 07];",
         "{02} {0b} {1e}\n{ff} {00} {10}\n{01} {a0} {07}",
-        "| 02 | 0b | 1e |\n|:--|---|--:|\n| ff | 00 | 10 |\n| 01 | a0 | 07 |",
+        "| **02** | 0b | 1e |\n|:--|---|--:|\n| ff | 00 | 10 |\n| 01 | a0 | 07 |",
         "⎛ 02 0b 1e ⎞\n⎜ ff\u{a0}00 10 ⎟\n⎝ 01 a0 07 ⎠",
         r"$$M = \begin{pmatrix} 02 & 0B & 1E \\ FF & 00 & 10 \\ 01 & A0 & 07 \end{pmatrix}.$$",
         r"\[ H_{3} = \left[\begin{array}{ccc}
@@ -132,6 +132,7 @@ fn errors_name_the_fault() {
         ("02 03 01 01", "put it in had(...) or circ(...)"),
         ("02 O3 01\n1 2 3\n1 2 3", "line 1: \"O3\""),
         ("1 2 3\n1 2 3\n1 2 -3", "line 3: \"-3\""),
+        ("NaN,2,3\n1,2,3\n1,2,3", "line 1: \"NaN\""),
         ("had(1,2,4,g)", "\"g\""),
         (
             "1 2\n3 1ff",

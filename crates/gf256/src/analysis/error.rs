@@ -132,8 +132,8 @@ impl fmt::Display for Error {
             ),
             Self::NotSquare { rows, columns } => write!(
                 f,
-                "the matrix is not square: it is {rows}x{columns}; \
-                 give one whole matrix, without row or column labels"
+                "the matrix is not square: it is {rows}x{columns}, not counting comments and \
+                 lines of words; give one whole matrix, without row or column labels"
             ),
             Self::TooLarge { size } => {
                 write!(

@@ -80,14 +80,16 @@ fn census(line: &[Token<'_>]) -> (usize, usize) {
     (numbers, words().count() - numbers)
 }
 
-/// A row with a typo is mostly numbers, and must be reported rather than skipped. Words like
-/// `Table` and `Fig.` have a letter that no hex number has and no digit.
+/// A row with a typo or a `NaN` is mostly numbers, and must be reported rather than skipped.
+/// `Table 2 (2017)` is mostly numbers too, but starts with a word and is no plain list.
 fn is_prose(line: &[Token<'_>]) -> bool {
     let (numbers, others) = census(line);
     let is_text = |word: &str| {
         word.len() > 2 && Number::read(word).is_none() && !word.contains(|c: char| c.is_numeric())
     };
-    others >= numbers.max(1) || line.iter().find_map(Token::word).is_some_and(is_text)
+    let is_plain_list = others == 1 && line.iter().all(|token| token.kind != Kind::Open);
+    others >= numbers.max(1)
+        || (!is_plain_list && line.iter().find_map(Token::word).is_some_and(is_text))
 }
 
 fn is_caption(line: &[Token<'_>]) -> bool {

@@ -12,7 +12,7 @@ pub(super) struct Number {
 
 impl Number {
     pub(super) fn read(word: &str) -> Option<Self> {
-        let lower = word.to_lowercase();
+        let lower = word.trim_matches('*').to_lowercase();
         let untyped = without_suffix(&lower, &["_u8", "u8", "ul", "u", ".00", ".0", "."]);
         let digits = untyped
             .strip_prefix("0x")
