@@ -1,5 +1,6 @@
 //! The XOR optimiser, against direct evaluation of the matrix.
 
+use hadamix_gf256::Gf256;
 use hwmodel::xor::{BitMatrix, Depth, Error, Optimizer, Program};
 
 /// A fixed stream of well-mixed words.
@@ -139,4 +140,42 @@ fn bad_input_is_refused() {
         Optimizer::new().arrivals([0, 101]).run(&matrix),
         Err(Error::BadArrivals)
     );
+}
+
+/// A Hadamard matrix over GF(2^8) modulo 0x11d.
+fn hadamard(row: &[u8]) -> BitMatrix {
+    let product = |a: u8, b: u8| (Gf256::<0x11d>(a) * Gf256(b)).0;
+    let entry = |x: &[u8], i: usize| (0..x.len()).fold(0, |sum, j| sum ^ product(row[i ^ j], x[j]));
+    BitMatrix::of_word_map(row.len(), 8, |x| {
+        (0..x.len()).map(|i| entry(x, i)).collect()
+    })
+    .unwrap()
+}
+
+#[test]
+fn one_unit_of_effort_matches_published_counts() {
+    // Anubis in Xiang et al. 2020, and Khazad in Kranz et al. 2017.
+    for (row, published) in [(&[1, 2, 4, 6][..], 98), (&[1, 3, 4, 5, 6, 8, 11, 7], 507)] {
+        let matrix = hadamard(row);
+        let program = Optimizer::new()
+            .depth(Depth::Unbounded)
+            .effort(1)
+            .run(&matrix)
+            .unwrap();
+        assert_equal_on_samples(&program, &matrix);
+        assert!(program.xor_count() <= published, "{}", program.xor_count());
+    }
+}
+
+#[test]
+fn effort_copes_with_singular_and_oblong_matrices() {
+    for seed in 0..40 {
+        let matrix = random_matrix(1 + seed % 6, 1 + seed % 8, seed as u128);
+        for depth in [Depth::Least, Depth::Unbounded] {
+            let quick = Optimizer::new().depth(depth);
+            let program = quick.clone().effort(1).run(&matrix).unwrap();
+            assert_equal_on_samples(&program, &matrix);
+            assert!(program.xor_count() <= quick.run(&matrix).unwrap().xor_count());
+        }
+    }
 }

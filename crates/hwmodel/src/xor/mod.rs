@@ -22,9 +22,12 @@ mod graph;
 mod greedy;
 mod matrix;
 mod optimizer;
+mod peel;
 mod program;
 pub(crate) mod random;
+mod tournament;
 mod walk;
+mod write;
 
 pub use matrix::BitMatrix;
 pub use optimizer::{Depth, Optimizer};

@@ -2,6 +2,7 @@
 
 use super::graph::{Graph, NO_DEADLINE};
 use super::random::Random;
+use super::tournament::{self, Problem};
 use super::{BitMatrix, Error, Program, greedy, walk};
 
 /// How deep a circuit may be, in XOR levels, counting the arrival times of its inputs.
@@ -26,6 +27,7 @@ pub struct Optimizer {
     arrivals: Option<Vec<u32>>,
     depth: Depth,
     seed: u64,
+    effort: u32,
 }
 
 const QUICK_UPHILL_ODDS: usize = 500;
@@ -62,8 +64,25 @@ impl Optimizer {
         self
     }
 
+    /// Sets how long to search beyond the quick first pass, in units of roughly a second. The
+    /// default is 0. The work is counted in moves, so the result does not depend on the machine.
+    pub fn effort(mut self, effort: u32) -> Self {
+        self.effort = effort;
+        self
+    }
+
     /// Finds a circuit for `matrix`, and proves that it is right and within the depth bound.
     pub fn run(&self, matrix: &BitMatrix) -> Result<Program, Error> {
+        self.run_with_progress(matrix, |_, _| {})
+    }
+
+    /// As [`run`](Self::run), calling `progress` now and then with the fraction of the work done
+    /// and the least gate count so far.
+    pub fn run_with_progress(
+        &self,
+        matrix: &BitMatrix,
+        progress: impl FnMut(f64, usize),
+    ) -> Result<Program, Error> {
         let arrivals = self
             .arrivals
             .clone()
@@ -83,12 +102,13 @@ impl Optimizer {
             QUICK_UPHILL_ODDS,
             &mut random,
         );
-        let in_time = program
-            .output_depths()
-            .iter()
-            .zip(&deadlines)
-            .all(|(depth, deadline)| depth <= deadline);
-        if in_time && program.computes(matrix) {
+        let problem = Problem {
+            matrix,
+            arrivals: &arrivals,
+            deadlines: &deadlines,
+        };
+        let program = tournament::improve(&problem, program, self.effort, &mut random, progress);
+        if program.meets(&deadlines) && program.computes(matrix) {
             Ok(program)
         } else {
             Err(Error::Unverified)

@@ -56,6 +56,14 @@ impl Program {
         self.output_depths().into_iter().max().unwrap_or(0)
     }
 
+    /// Whether each output is ready by its deadline.
+    pub(super) fn meets(&self, deadlines: &[u32]) -> bool {
+        self.output_depths()
+            .iter()
+            .zip(deadlines)
+            .all(|(depth, deadline)| depth <= deadline)
+    }
+
     /// Runs the program with `xor` as its gate. An output whose row is empty is `zero`.
     ///
     /// # Panics

@@ -1,6 +1,7 @@
 //! `hadamix matrix`.
 
 mod check;
+mod circuit;
 mod search;
 
 use hadamix_gf256::analysis::DynMatrix;
@@ -18,12 +19,14 @@ pub(crate) struct Args {
 enum Command {
     Check(check::Args),
     Search(search::Args),
+    Circuit(circuit::Args),
 }
 
 pub(crate) fn run(args: Args) -> Result {
     match args.command {
         Command::Check(args) => check::run(args),
         Command::Search(args) => search::run(args),
+        Command::Circuit(args) => circuit::run(args),
     }
 }
 
