@@ -3,6 +3,8 @@
 
 pub mod xor;
 
+pub mod cores;
 pub mod netlist;
 pub mod sim;
+pub mod tower;
 pub mod verilog;

@@ -1,0 +1,147 @@
+//! The on-the-fly key schedule, forward and in reverse, for any spelling of bytes.
+//!
+//! `stored` keeps the first round key: the cipher key, or the last round key when decrypting.
+//! `working` keeps the round key in use. With a 256-bit key each also keeps the one that follows.
+
+use hadamix_gf256::Gf256;
+
+use super::control::Control;
+use super::frame::Datapath;
+use super::linear::{add, from_bus, labelled, mask, select, to_bus};
+use super::{Direction, KeySize, Spec};
+use crate::netlist::{Builder, Byte, GateKind, Wire};
+
+pub(crate) struct RoundKeys {
+    /// Added to `din`.
+    pub(crate) first: Vec<Byte>,
+    /// For the round in this cycle.
+    pub(crate) current: Vec<Byte>,
+}
+
+pub(crate) fn key_schedule(
+    b: &mut Builder,
+    spec: &Spec,
+    datapath: &dyn Datapath,
+    control: &Control,
+    key: &[Wire],
+) -> RoundKeys {
+    b.block("key_schedule", "key_schedule", |b| {
+        let stored = from_bus(&b.register("stored", key.len()));
+        let working = from_bus(&b.register("working", key.len()));
+        b.label("first_key", &to_bus(&stored[..16]));
+
+        let key = b.block("key_input", "key_input", |b| {
+            let key = datapath.key_input(b, &from_bus(key));
+            labelled(b, "mapped", key)
+        });
+        // Decryption meets the last two round keys in the opposite order.
+        let last_keys: Vec<Byte> = working.rchunks(16).flatten().copied().collect();
+        let next_stored = select(b, control.capture, &key, &last_keys);
+        let store = b.or(control.load_key, control.capture);
+        b.connect_when(&to_bus(&stored), store, &to_bus(&next_stored));
+
+        // The word that feeds the S-boxes is on the critical path, so it has a select line of its own.
+        let last_word = stored.len() - 4;
+        let source = [
+            select(b, control.open, &working[..last_word], &stored[..last_word]),
+            select(b, control.busy, &stored[last_word..], &working[last_word..]),
+        ];
+        let source = labelled(b, "source", source.concat());
+        let next = Generator {
+            spec,
+            datapath,
+            control,
+        }
+        .step(b, &source);
+        b.connect_when(&to_bus(&working), control.advance, &to_bus(&next));
+        RoundKeys {
+            first: stored[..16].to_vec(),
+            current: working[..16].to_vec(),
+        }
+    })
+}
+
+struct Generator<'a> {
+    spec: &'a Spec,
+    datapath: &'a dyn Datapath,
+    control: &'a Control,
+}
+
+impl Generator<'_> {
+    /// The contents of `working` one step after `source`.
+    fn step(&self, b: &mut Builder, source: &[Byte]) -> Vec<Byte> {
+        let (old, following) = source.split_at(16);
+        let word = match self.spec.key_size {
+            KeySize::Bits256 => following[12..].to_vec(),
+            // In reverse the word before the last one is not at hand, but it is k2 + k3.
+            KeySize::Bits128 => {
+                let correction = mask(b, self.control.reverse, &old[8..12]);
+                add(b, &old[12..], &correction)
+            }
+        };
+        let substituted: Vec<Byte> = (word.iter().enumerate())
+            .map(|(at, &byte)| {
+                b.block("key_sbox", &format!("sbox{at}"), |b| {
+                    self.datapath.key_sbox(b, byte)
+                })
+            })
+            .collect();
+        let mut rotated = substituted.clone();
+        rotated.rotate_left(1);
+        if self.spec.key_size == KeySize::Bits256 {
+            let even_steps: Vec<Wire> = self.control.steps.iter().copied().step_by(2).collect();
+            let even = b.reduce(GateKind::Or, &even_steps);
+            rotated = select(b, even, &substituted, &rotated);
+        }
+        let constant = b.block("round_constant", "round_constant", |b| {
+            self.round_constant(b)
+        });
+        [following, &self.combine(b, old, &rotated, constant)].concat()
+    }
+
+    /// Forward, word i is k0 + ... + ki + f. In reverse it is k(i-1) + ki, and word 0 is k0 + f.
+    /// Everything else is summed first, because f comes last.
+    fn combine(&self, b: &mut Builder, old: &[Byte], f: &[Byte], constant: Byte) -> Vec<Byte> {
+        let [k0, k1, k2, k3] = [0, 4, 8, 12].map(|at| &old[at..at + 4]);
+        let zero = Wire::constant_byte(0);
+        let k0_constant = add(b, k0, &[constant, zero, zero, zero]);
+        let w0 = add(b, &k0_constant, f);
+        if self.spec.direction == Direction::Enc {
+            let k12 = add(b, k1, k2);
+            let k123 = add(b, &k12, k3);
+            let [w1, w2, w3] = [k1, &k12, &k123].map(|rest| add(b, &w0, rest));
+            return [w0, w1, w2, w3].concat();
+        }
+        let forward = b.not(self.control.reverse);
+        let (k12, k23) = (add(b, k1, k2), add(b, k2, k3));
+        let carried = mask(b, forward, &w0);
+        let k0_reverse = mask(b, self.control.reverse, k0);
+        let k1_forward = mask(b, forward, k1);
+        let early = [add(b, k1, &k0_reverse), k12, add(b, &k23, &k1_forward)];
+        let [w1, w2, w3] = early.map(|early| add(b, &early, &carried));
+        [w0, w1, w2, w3].concat()
+    }
+
+    /// Decodes the step into its round constant, already in the datapath's spelling.
+    fn round_constant(&self, b: &mut Builder) -> Byte {
+        let steps = &self.control.steps;
+        let stride = self.spec.key_size.bits() / 128;
+        let count = steps.len() / stride;
+        let mut decode = |exponent: &dyn Fn(usize) -> usize| -> Byte {
+            let value = |at| {
+                self.datapath
+                    .spell_key_byte(<Gf256>::pow(Gf256(2), exponent(at) as u32).0)
+            };
+            std::array::from_fn(|bit| {
+                let raised = (0..count).filter(|&at| value(at) >> bit & 1 == 1);
+                b.reduce(
+                    GateKind::Or,
+                    &raised.map(|at| steps[stride * at]).collect::<Vec<_>>(),
+                )
+            })
+        };
+        let (forward, reverse) = (decode(&|at| at), decode(&|at| count - 1 - at));
+        let constant = select(b, self.control.reverse, &[forward], &[reverse]);
+        labelled(b, "rcon", constant)[0]
+    }
+}

@@ -1,0 +1,64 @@
+//! Linear maps onto one byte.
+
+use crate::xor::BitMatrix;
+
+/// A map over GF(2) from eight or ten bits to eight.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct LinearMap {
+    columns: Vec<u8>,
+}
+
+impl LinearMap {
+    pub(crate) fn from_columns(columns: impl IntoIterator<Item = u8>) -> LinearMap {
+        LinearMap {
+            columns: columns.into_iter().collect(),
+        }
+    }
+
+    /// The matrix of a linear function of a byte.
+    pub(crate) fn of(function: impl Fn(u8) -> u8) -> LinearMap {
+        LinearMap::from_columns((0..8).map(|bit| function(1 << bit)))
+    }
+
+    /// The image of each input bit.
+    pub fn columns(&self) -> &[u8] {
+        &self.columns
+    }
+
+    /// The image of `input`.
+    pub fn apply(&self, input: u16) -> u8 {
+        let chosen = self
+            .columns
+            .iter()
+            .enumerate()
+            .filter(|(bit, _)| input >> bit & 1 == 1);
+        chosen.fold(0, |sum, (_, column)| sum ^ column)
+    }
+
+    /// The number of ones in the matrix.
+    pub fn weight(&self) -> u32 {
+        self.columns.iter().map(|column| column.count_ones()).sum()
+    }
+
+    /// The fewest levels of two-input XORs that compute the map.
+    pub fn depth(&self) -> u32 {
+        let row_weight = |bit: u8| {
+            self.columns
+                .iter()
+                .filter(|&column| column >> bit & 1 == 1)
+                .count()
+        };
+        (0..8)
+            .map(row_weight)
+            .max()
+            .unwrap_or(0)
+            .next_power_of_two()
+            .ilog2()
+    }
+
+    /// The map as the XOR optimiser takes it.
+    pub fn matrix(&self) -> BitMatrix {
+        BitMatrix::from_columns(8, self.columns.iter().map(|&column| column.into()))
+            .expect("8 × 10 bits fit")
+    }
+}

@@ -1,0 +1,18 @@
+//! The tower field GF((2⁴)²): its bases, its inversion circuit, and the search for cheap matrices.
+//!
+//! ```
+//! use hwmodel::tower::Basis;
+//!
+//! let basis: Basis = "50,15,6e".parse()?;
+//! assert_eq!(basis.phi().depth(), 2);
+//! assert!(Basis::all().filter(|basis| basis.gamma() == 1).all(|basis| basis.phi().depth() == 3));
+//! # Ok::<(), hwmodel::tower::BadBasis>(())
+//! ```
+
+pub(crate) mod basis;
+pub(crate) mod inversion;
+mod map;
+
+pub use basis::{BadBasis, Basis};
+pub use inversion::{Redundant, invert};
+pub use map::LinearMap;
