@@ -4,6 +4,7 @@
 pub mod xor;
 
 pub mod cores;
+pub mod cells;
 pub mod netlist;
 pub mod sim;
 pub mod tower;

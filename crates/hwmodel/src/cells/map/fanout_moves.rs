@@ -1,0 +1,121 @@
+//! Edits that change how a signal reaches its sinks: buffers, inverters and copies of its driver.
+
+use super::cost;
+use super::graph::{Id, Node, Sink};
+use super::models::{FamilyId, Kind, ModelId};
+use super::optimizer::Optimizer;
+
+/// The sinks under each buffer of a first, balanced tree.
+const TREE_FANOUT: usize = 12;
+/// The load per unit of drive that a new repeater is sized for, in smallest inverters.
+const REPEATER_GAIN: f32 = 10.0;
+
+impl Optimizer<'_> {
+    /// Puts a balanced tree under each net with many sinks, for later edits to reshape.
+    pub(super) fn plant_trees(&mut self) {
+        for id in 0..self.graph.nodes.len() {
+            while self.graph.sinks[id].len() > 2 * TREE_FANOUT {
+                for group in self.graph.sinks[id].clone().chunks(TREE_FANOUT) {
+                    let buffer = self.add_buffer(id, self.cost.load_of(&self.graph, group));
+                    self.move_sinks(group, id, (buffer, false));
+                }
+            }
+        }
+        self.graph.commit();
+    }
+
+    /// Moves some sinks of `net`, mostly the least urgent, behind a new buffer, a new inverter or
+    /// a copy of the driver.
+    pub(super) fn split(&mut self, net: Id) {
+        let (models, model) = (self.graph.models, self.graph.model(net));
+        let load = self.cost.arrivals[net].load;
+        let worth = self.cost.load_prices[net] * load[1] + cost::overload(model, load);
+        if worth < models.inverter_area() || self.graph.sinks[net].is_empty() {
+            return;
+        }
+        let mut sinks = self.graph.sinks[net].clone();
+        let urgency = |sink: &Sink| self.cost.urgency_of_sink(net, *sink);
+        sinks.sort_by(|a, b| urgency(a).total_cmp(&urgency(b)));
+        let count = sinks.len();
+        let kept = self.random.below(count).min(self.random.below(count));
+        sinks.truncate(count - kept);
+        let load = self.cost.load_of(&self.graph, &sinks);
+        let new = match self.random.below(4) {
+            0 if model.kind == Kind::Gate && kept > 0 => {
+                (self.add(self.graph.nodes[net], load), false)
+            }
+            0 | 1 => (self.add_buffer(net, load), false),
+            _ => {
+                let inverter = self.repeater_for(models.inverter, load);
+                (self.add(Node::new(inverter, &[net]), load), true)
+            }
+        };
+        self.move_sinks(&sinks, net, new);
+    }
+
+    /// Has one pin of `id` take its signal from another net that carries it.
+    pub(super) fn relocate(&mut self, id: Id) {
+        let pin = self.random.below(self.graph.model(id).pins.len());
+        let net = self.graph.nodes[id].input(pin);
+        if let Some(other) = self.random_relative(net, id) {
+            self.move_sinks(&[Sink { node: id, pin }], net, other);
+        }
+    }
+
+    /// Hands all the sinks of a repeater or a flip-flop's output to another net with its signal.
+    pub(super) fn dissolve(&mut self, net: Id) {
+        let other = if self.graph.model(net).is_repeater() {
+            self.random_relative(net, net)
+        } else {
+            self.graph.twin(net).map(|twin| (twin, true))
+        };
+        if let Some(other) = other {
+            self.move_sinks(&self.graph.sinks[net].clone(), net, other);
+        }
+    }
+
+    /// A size of buffer or inverter that suits `load`, give or take.
+    pub(super) fn repeater_for(&mut self, family: FamilyId, load: [f32; 2]) -> ModelId {
+        let models = self.graph.models;
+        let unit = &models[models.small_inverter()];
+        let drive = load[1] / (unit.pins[0][1] * REPEATER_GAIN) * (0.4 + self.uniform());
+        let sizes = &models.family(family).sizes;
+        let strong = sizes
+            .iter()
+            .find(|&&size| models[size].max_load >= drive * unit.max_load);
+        *strong.unwrap_or(&sizes[sizes.len() - 1])
+    }
+
+    pub(super) fn add_inverter(&mut self, net: Id) -> Id {
+        self.add(
+            Node::new(self.graph.models.small_inverter(), &[net]),
+            self.unit_load,
+        )
+    }
+
+    fn add_buffer(&mut self, net: Id, load: [f32; 2]) -> Id {
+        let models = self.graph.models;
+        let (family, input) = match models.buffer {
+            Some(buffer) => (buffer, net),
+            None => (models.inverter, self.add_inverter(net)),
+        };
+        let model = self.repeater_for(family, load);
+        self.add(Node::new(model, &[input]), load)
+    }
+
+    fn random_relative(&mut self, net: Id, avoid: Id) -> Option<(Id, bool)> {
+        self.graph.relatives(net, avoid, &mut self.relatives);
+        self.relatives.retain(|entry| entry.0 != net);
+        (!self.relatives.is_empty()).then(|| self.random.pick(&self.relatives))
+    }
+
+    fn move_sinks(&mut self, sinks: &[Sink], net: Id, (other, inverted): (Id, bool)) {
+        if inverted {
+            self.absorb_all(sinks, net, other, 2.0);
+        } else {
+            sinks
+                .iter()
+                .for_each(|&sink| self.graph.reconnect(sink, other));
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! Edits that change which cells compute a function: new covers, new polarities, new sizes.
+
+use super::cut::Cut;
+use super::graph::{CLOCK, Id, Node, Sink};
+use super::matching::Task;
+use super::models::Kind;
+use super::optimizer::Optimizer;
+use crate::cells::library::BUFFER;
+use crate::cells::truth;
+
+/// A net with more sinks is not worth the attempt to invert it.
+const MAX_INVERTED_FANOUT: usize = 12;
+
+impl Optimizer<'_> {
+    /// Covers a random cone under `root` anew, perhaps computing its complement for the sinks to
+    /// absorb, and perhaps asking the same of the gates that feed it.
+    pub(super) fn rewrite(&mut self, root: Id, depth: usize, invert: bool) {
+        let cut = self.random_cut(root, depth);
+        let invert_inputs = self.random.one_in(3);
+        self.new_inverters.clear();
+        if !self.cover(root, cut, invert, invert_inputs) || !invert_inputs {
+            return;
+        }
+        for inverter in std::mem::take(&mut self.new_inverters) {
+            self.graph.prune();
+            let source = self.graph.nodes[inverter].input(0);
+            if self.graph.model(source).kind == Kind::Gate {
+                self.cover(source, Cut::of_gate(&self.graph, source), true, false);
+            }
+        }
+    }
+
+    pub(super) fn resize(&mut self, id: Id) {
+        let (models, node) = (self.graph.models, self.graph.nodes[id]);
+        let sizes = &models.family(models[node.model].family).sizes;
+        let current = sizes
+            .iter()
+            .position(|&size| size == node.model)
+            .unwrap_or(0);
+        let nearby = &sizes[current.saturating_sub(2)..sizes.len().min(current + 3)];
+        let size = self.random.pick(nearby);
+        if size != node.model && models[size].area <= models[node.model].area + self.prospect(id) {
+            self.graph.set(id, node.with_model(size));
+        }
+    }
+
+    pub(super) fn swap_pins(&mut self, id: Id) {
+        let pairs = &self
+            .graph
+            .models
+            .family(self.graph.model(id).family)
+            .symmetries;
+        if !pairs.is_empty() {
+            let (a, b) = self.random.pick(pairs);
+            self.graph
+                .set(id, self.graph.nodes[id].with_pins_swapped(a, b));
+        }
+    }
+
+    pub(super) fn resize_flip_flop(&mut self, capture: Id) {
+        let old = self.graph.nodes[capture].model;
+        let flip_flops = &self.graph.models.flip_flops;
+        let new = self.random.pick(&flip_flops[..flip_flops.len().min(4)]);
+        for id in (capture..capture + 3).filter(|_| new != old) {
+            let node = self.graph.nodes[id];
+            self.graph.set(id, node.with_model(node.model - old + new));
+        }
+    }
+
+    /// Has each of `sinks` read `complement` in place of `net`, if it can make up for that.
+    /// Staying is charged `reluctance` GE.
+    pub(super) fn absorb_all(&mut self, sinks: &[Sink], net: Id, complement: Id, reluctance: f32) {
+        for &sink in sinks {
+            if self.graph.nodes[sink.node].input(sink.pin) == net {
+                self.absorb(sink, complement, reluctance);
+            }
+        }
+    }
+
+    fn absorb(&mut self, sink: Sink, complement: Id, reluctance: f32) {
+        let (models, id) = (self.graph.models, sink.node);
+        let (node, model) = (self.graph.nodes[id], self.graph.model(id));
+        let present = node.input(sink.pin);
+        match model.kind {
+            // The flip-flop stores the complement, and its outputs change places.
+            Kind::Capture if self.graph.twin(id + 1).is_some() => {
+                self.graph.reconnect(sink, complement);
+                let outputs = [id + 1, id + 2].map(|output| self.graph.nodes[output]);
+                self.graph.set(id + 1, outputs[1]);
+                self.graph.set(id + 2, outputs[0]);
+            }
+            Kind::Gate if model.family == models.inverter => self.graph.redirect(id, complement),
+            Kind::Gate if model.is_repeater() => {
+                let inverter = self.repeater_for(models.inverter, self.cost.arrivals[id].load);
+                self.graph.set(id, Node::new(inverter, &[complement]));
+            }
+            Kind::Gate => {
+                let inputs = node
+                    .inputs()
+                    .map(|net| if net == present { complement } else { net });
+                let function = (node.inputs().enumerate())
+                    .filter(|&(_, net)| net == present)
+                    .fold(model.function, |f, (pin, _)| truth::negate_variable(f, pin));
+                let cut = Cut::new(id, function, inputs);
+                let task = Task {
+                    budget: model.area + 0.4 + reluctance.min(0.5),
+                    unwanted: (present, reluctance),
+                    ..self.task(id, &cut)
+                };
+                if let Some(plan) = (cut.leaves().len() > 1).then(|| self.plan(&task)).flatten() {
+                    self.build(plan, Some(id), self.unit_load);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn task<'t>(&self, root: Id, cut: &'t Cut) -> Task<'t> {
+        Task {
+            cut,
+            root,
+            demand: self.cost.demands[root],
+            budget: f32::INFINITY,
+            inverter_area: self.graph.models.inverter_area(),
+            unwanted: (CLOCK, 0.0),
+            must_differ: false,
+        }
+    }
+
+    fn random_cut(&mut self, root: Id, depth: usize) -> Cut {
+        let mut cut = Cut::of_gate(&self.graph, root);
+        let mut widenings = 0;
+        for _ in 0..3 * depth {
+            if widenings == depth || cut.leaves().is_empty() {
+                break;
+            }
+            let index = self.random.below(cut.leaves().len());
+            let leaf = cut.leaves()[index];
+            let Some(wider) = cut.widened(&self.graph, index) else {
+                continue;
+            };
+            // A gate that others need stays, so taking it in seldom pays.
+            if wider.frees(leaf) || self.random.one_in(3) {
+                widenings += usize::from(!self.graph.model(leaf).is_repeater());
+                cut = wider;
+            }
+        }
+        cut
+    }
+
+    fn cover(&mut self, root: Id, mut cut: Cut, invert: bool, invert_inputs: bool) -> bool {
+        let models = self.graph.models;
+        let inverter = models.small_inverter();
+        if let [leaf] = *cut.leaves() {
+            match cut.function {
+                BUFFER => self.graph.redirect(root, leaf),
+                _ if self.graph.model(root).is_repeater() => {}
+                _ => self.graph.set(root, Node::new(inverter, &[leaf])),
+            }
+        }
+        if cut.leaves().len() < 2 || invert && self.graph.sinks[root].len() > MAX_INVERTED_FANOUT {
+            return false;
+        }
+        cut.function ^= truth::constant(invert);
+        let mut task = self.task(root, &cut);
+        task.budget = cut.freed_area(&self.graph) + self.prospect(root).min(8.0) + 0.4;
+        task.must_differ = !invert;
+        if invert_inputs {
+            task.inverter_area *= 0.5 * self.uniform();
+        }
+        if invert {
+            task.demand = task.demand.mirrored();
+        }
+        let Some(plan) = self.plan(&task) else {
+            return false;
+        };
+        let load = self.cost.arrivals[root].load;
+        let result = self.build(plan, (!invert).then_some(root), load);
+        if invert {
+            self.graph.set(root, Node::new(inverter, &[result]));
+            let sinks = self.graph.sinks[root].clone();
+            let reluctance = models.inverter_area() * (0.2 + self.uniform());
+            self.absorb_all(&sinks, root, result, reluctance);
+        }
+        true
+    }
+}

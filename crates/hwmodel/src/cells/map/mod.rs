@@ -1,0 +1,130 @@
+//! Technology mapping, buffering and sizing, as one search.
+//!
+//! `convert` gives each generic gate its smallest cells. `optimizer` then anneals the netlist with
+//! the edits of `logic_moves` and `fanout_moves`, each priced by `cost` against the library's own
+//! delay tables. `recipes` and `matching` find the cells for a function.
+
+mod convert;
+mod cost;
+mod cut;
+mod fanout_moves;
+mod graph;
+mod grid;
+mod logic_moves;
+mod matching;
+mod models;
+mod optimizer;
+mod recipes;
+
+use std::fmt;
+
+use super::library::Library;
+use super::mapped::MappedNetlist;
+use crate::netlist::Netlist;
+use models::Models;
+use optimizer::Optimizer;
+
+/// What mapping strives for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Goal {
+    /// The least area, with the clock period only to settle near ties.
+    Area,
+    /// The least area × period, which is the most throughput per gate.
+    #[default]
+    Speed,
+}
+
+impl Goal {
+    /// `area` or `speed`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Goal::Area => "area",
+            Goal::Speed => "speed",
+        }
+    }
+
+    /// The search minimises area × period^weight.
+    const fn weight(self) -> f32 {
+        match self {
+            Goal::Area => 1.0 / 32.0,
+            Goal::Speed => 1.0,
+        }
+    }
+}
+
+impl fmt::Display for Goal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// Maps netlists to the cells of a library. The same settings always give the same result.
+#[derive(Clone, Copy, Debug)]
+pub struct Mapper<'a> {
+    library: &'a Library,
+    goal: Goal,
+    passes: usize,
+    seed: u64,
+    clock_gating: bool,
+}
+
+impl<'a> Mapper<'a> {
+    /// The number of passes unless [`passes`](Self::passes) says otherwise.
+    pub const DEFAULT_PASSES: usize = 40;
+
+    /// A mapper for [`Goal::Speed`], with clock gating and seed 0.
+    pub fn new(library: &'a Library) -> Self {
+        Self {
+            library,
+            goal: Goal::default(),
+            passes: Self::DEFAULT_PASSES,
+            seed: 0,
+            clock_gating: true,
+        }
+    }
+
+    /// Sets what to strive for.
+    #[must_use]
+    pub fn goal(self, goal: Goal) -> Self {
+        Self { goal, ..self }
+    }
+
+    /// Sets how often the search visits each cell. Time grows in proportion.
+    #[must_use]
+    pub fn passes(self, passes: usize) -> Self {
+        Self { passes, ..self }
+    }
+
+    /// Sets the seed of the search.
+    #[must_use]
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Sets whether registers that share an enable get the library's clock gate, if it has one,
+    /// in place of a multiplexer each.
+    #[must_use]
+    pub fn clock_gating(self, clock_gating: bool) -> Self {
+        Self {
+            clock_gating,
+            ..self
+        }
+    }
+
+    /// Maps, buffers and sizes `netlist`.
+    pub fn map(&self, netlist: &Netlist) -> MappedNetlist<'a> {
+        self.map_with_progress(netlist, &|| {})
+    }
+
+    /// The same, calling `on_pass` after each pass.
+    pub fn map_with_progress(&self, netlist: &Netlist, on_pass: &dyn Fn()) -> MappedNetlist<'a> {
+        let models = Models::new(self.library);
+        let mut optimizer = Optimizer::new(&models, &self.library.wire_load, self.seed);
+        let frame = optimizer.import(netlist, self.clock_gating);
+        optimizer.plant_trees();
+        optimizer.cost.refresh(&optimizer.graph, 1.0, 1.0);
+        optimizer.anneal(self.passes, self.goal.weight(), on_pass);
+        frame.export(&optimizer.graph, netlist, self.library)
+    }
+}

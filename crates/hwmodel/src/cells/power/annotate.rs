@@ -1,0 +1,153 @@
+//! Each instance's delays and energies, looked up once at its own slews and loads.
+
+use crate::cells::library::{CLOCK_PIN, Cell, Energy, OutputPin, Role};
+use crate::cells::mapped::{Instance, MappedNetlist, Net};
+use crate::cells::timing::NetTiming;
+use crate::cells::truth::{self, Truth};
+
+/// Bounds the event queue's size, in ps.
+const MAX_DELAY: f32 = 100_000.0;
+
+/// The energies in fJ of the edges at one pin.
+#[derive(Default)]
+pub(super) struct Energies(Vec<(usize, usize, Truth, f32)>);
+
+impl Energies {
+    fn new(entries: &[Energy], slew_and_load: impl Fn(&Energy) -> (f32, f32)) -> Self {
+        let value = |entry: &Energy| {
+            let (slew, load) = slew_and_load(entry);
+            (
+                entry.input,
+                entry.edge,
+                entry.when,
+                entry.table.at(slew, load),
+            )
+        };
+        Self(entries.iter().map(value).collect())
+    }
+
+    /// The mean of the entries for this edge and cause whose condition holds in `row`.
+    pub(super) fn when(&self, input: usize, edge: bool, row: usize) -> Option<f32> {
+        self.mean(input, edge, 1 << row)
+    }
+
+    /// The mean of all the entries for this edge and cause.
+    pub(super) fn typical(&self, input: usize, edge: bool) -> Option<f32> {
+        self.mean(input, edge, !0)
+    }
+
+    fn mean(&self, input: usize, edge: bool, rows: Truth) -> Option<f32> {
+        let (mut sum, mut count) = (0.0, 0u16);
+        for entry in &self.0 {
+            if (entry.0, entry.1) == (input, usize::from(edge)) && entry.2 & rows != 0 {
+                (sum, count) = (sum + entry.3, count.saturating_add(1));
+            }
+        }
+        (count > 0).then(|| sum / f32::from(count))
+    }
+}
+
+/// What drives a net.
+#[derive(Default)]
+pub(super) struct Driver {
+    pub(super) function: Truth,
+    /// In whole ps, by edge: the mean of the arcs to it.
+    pub(super) delays: [usize; 2],
+    pub(super) internal: Energies,
+    /// ½CV².
+    pub(super) switching: f32,
+}
+
+/// A pin that a net feeds.
+pub(super) struct Load {
+    pub(super) instance: usize,
+    pub(super) pin: usize,
+    /// The net that it can change: none for a flip-flop or clock gate.
+    pub(super) output: Option<Net>,
+    pub(super) internal: Energies,
+}
+
+pub(super) struct Annotated {
+    /// By net. An input's is empty, since its energy comes from outside.
+    pub(super) drivers: Vec<Driver>,
+    pub(super) loads: Vec<Vec<Load>>,
+    /// By cell of the library and row of its truth table, in nW.
+    pub(super) leakage: Vec<[f32; 64]>,
+}
+
+impl Annotated {
+    pub(super) fn new(mapped: &MappedNetlist<'_>) -> Self {
+        let nets = mapped.net_timings();
+        let volts = mapped.library.volts;
+        let switching = |net: Net| (nets[net].load[0] + nets[net].load[1]) / 4.0 * volts * volts;
+        let mut drivers: Vec<_> = nets.iter().map(|_| Driver::default()).collect();
+        let mut loads: Vec<_> = nets.iter().map(|_| Vec::new()).collect();
+        for (index, instance) in mapped.instances.iter().enumerate() {
+            let cell = mapped.cell(instance);
+            for (pin, net) in cell.outputs.iter().zip(&instance.outputs) {
+                if let Some(net) = *net {
+                    drivers[net] = Driver {
+                        switching: switching(net),
+                        ..driver(instance, pin, net, &nets)
+                    };
+                }
+            }
+            for (pin, &net) in instance.inputs.iter().enumerate() {
+                let slew = |entry: &Energy| (nets[net].slew[entry.edge], 0.0);
+                loads[net].push(Load {
+                    instance: index,
+                    pin,
+                    output: instance.outputs[0].filter(|_| cell.role == Role::Logic),
+                    internal: Energies::new(&cell.inputs[pin].energy, slew),
+                });
+            }
+            if cell.role != Role::Logic {
+                let clock = instance.inputs[CLOCK_PIN];
+                drivers[clock].switching = switching(clock);
+            }
+        }
+        let leakage = mapped.library.cells.iter().map(leakage).collect();
+        Self {
+            drivers,
+            loads,
+            leakage,
+        }
+    }
+}
+
+fn driver(instance: &Instance, pin: &OutputPin, net: Net, nets: &[NetTiming]) -> Driver {
+    let slews = |input: usize| nets[instance.inputs[input]].slew;
+    let load = nets[net].load;
+    let delay = |edge| {
+        let arcs = pin.arcs.iter().filter(|arc| arc.output_edge == edge);
+        let delays = arcs
+            .clone()
+            .map(|arc| arc.delay.at(slews(arc.input)[arc.input_edge], load[edge]));
+        let mean = delays.sum::<f32>() / arcs.count() as f32;
+        (mean.min(MAX_DELAY).round() as usize).max(1)
+    };
+    let conditions = |entry: &Energy| {
+        let [fall, rise] = slews(entry.input);
+        ((fall + rise) / 2.0, load[entry.edge])
+    };
+    Driver {
+        function: pin.function,
+        delays: if pin.arcs.is_empty() {
+            [1; 2]
+        } else {
+            [0, 1].map(delay)
+        },
+        internal: Energies::new(&pin.energy, conditions),
+        switching: 0.0,
+    }
+}
+
+fn leakage(cell: &Cell) -> [f32; 64] {
+    std::array::from_fn(|row| {
+        let holds = |entry: &&(Truth, f32)| truth::value_at(entry.0, row);
+        cell.leakage_when
+            .iter()
+            .find(holds)
+            .map_or(cell.leakage, |entry| entry.1)
+    })
+}

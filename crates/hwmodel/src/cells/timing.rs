@@ -1,0 +1,160 @@
+//! Static timing from the library's slew and load tables.
+//!
+//! The clock is ideal, inputs arrive at its edge with no slew, and each output drives
+//! [`OUTPUT_LOAD`]. Rising and falling edges are timed apart, a net takes the worst slew of the
+//! arcs into it, and wires follow the library's default wire-load model.
+
+use super::library::{Arc, DATA_PIN, Role};
+use super::mapped::{Instance, MappedNetlist, Net};
+
+/// The load on each output port, fF.
+pub(crate) const OUTPUT_LOAD: f32 = 2.0;
+
+/// The slowest path of a mapped netlist.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Timing {
+    /// The shortest clock period in ns: the path's delay, and the setup time at its end.
+    pub period_ns: f64,
+    /// The register or input at which the path starts.
+    pub from: String,
+    /// The register, clock gate or output at which it ends.
+    pub to: String,
+    /// The cells along it.
+    pub path: Vec<PathStep>,
+}
+
+/// One cell on the slowest path.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PathStep {
+    /// The cell's name in the library.
+    pub cell: String,
+    /// When its output switches, in ns after the clock's edge.
+    pub arrival_ns: f64,
+    /// The number of pins that it drives.
+    pub fanout: usize,
+}
+
+/// A net's figures, by edge.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct NetTiming {
+    pub(crate) load: [f32; 2],
+    pub(crate) slew: [f32; 2],
+    fanout: usize,
+    /// `None` if the net never switches.
+    arrival: [Option<f32>; 2],
+    /// The driving instance, and the net and edge from which the latest arrival comes.
+    cause: [Option<(usize, Net, usize)>; 2],
+}
+
+impl MappedNetlist<'_> {
+    /// Finds the slowest path from a register or input to a register or output.
+    pub fn timing(&self) -> Timing {
+        let nets = self.net_timings();
+        let mut ends = Vec::new();
+        for instance in &self.instances {
+            let cell = self.cell(instance);
+            for edge in (0..2).filter(|_| cell.role != Role::Logic) {
+                let net = instance.inputs[DATA_PIN];
+                let setup = cell.setup_time(edge, nets[net].slew[edge]);
+                let arrival = self.arrival_at(instance, DATA_PIN, edge, &nets);
+                let name = instance.register.as_deref().unwrap_or("a clock gate");
+                ends.extend(arrival.map(|time| (time + setup, net, edge, name.to_owned())));
+            }
+        }
+        for (net, name) in self.outputs.iter().flat_map(|port| port.bits()) {
+            for (edge, arrival) in nets[net].arrival.into_iter().enumerate() {
+                ends.extend(arrival.map(|time| (time, net, edge, name.clone())));
+            }
+        }
+        let Some((period, mut net, mut edge, to)) =
+            ends.into_iter().max_by(|a, b| a.0.total_cmp(&b.0))
+        else {
+            return Timing::default();
+        };
+        let (mut path, mut from) = (Vec::new(), None);
+        while let Some((index, earlier_net, earlier_edge)) = nets[net].cause[edge] {
+            let instance = &self.instances[index];
+            path.push(PathStep {
+                cell: self.cell(instance).name.clone(),
+                arrival_ns: f64::from(nets[net].arrival[edge].unwrap_or(0.0)) / 1e3,
+                fanout: nets[net].fanout,
+            });
+            (net, edge, from) = (earlier_net, earlier_edge, instance.register.clone());
+        }
+        path.reverse();
+        let mut inputs = self.inputs.iter().flat_map(|port| port.bits());
+        let input = inputs.find(|bit| bit.0 == net).map(|bit| bit.1);
+        Timing {
+            period_ns: f64::from(period) / 1e3,
+            from: from.or(input).unwrap_or_default(),
+            to,
+            path,
+        }
+    }
+
+    pub(crate) fn net_timings(&self) -> Vec<NetTiming> {
+        let mut nets = vec![NetTiming::default(); self.net_count];
+        let cell_pins = self.instances.iter().flat_map(|instance| {
+            let pins = self.cell(instance).inputs.iter().map(|pin| pin.capacitance);
+            instance.inputs.iter().zip(pins)
+        });
+        let ports = self.outputs.iter().flat_map(|port| &port.nets);
+        for (&net, [fall, rise]) in cell_pins.chain(ports.map(|net| (net, [OUTPUT_LOAD; 2]))) {
+            let net = &mut nets[net];
+            net.fanout += 1;
+            net.load = [net.load[0] + fall, net.load[1] + rise];
+        }
+        for (net, is_clock) in nets.iter_mut().zip(self.clock_nets()) {
+            let wire = self.library.wire_load.capacitance(net.fanout);
+            net.load = net.load.map(|pins| pins + wire);
+            net.arrival = [is_clock.then_some(0.0); 2];
+        }
+        for &net in self.inputs.iter().flat_map(|port| &port.nets) {
+            nets[net].arrival = [Some(0.0); 2];
+        }
+        for role in [Role::FlipFlop, Role::Logic] {
+            for (index, instance) in self.instances.iter().enumerate() {
+                let cell = self.cell(instance);
+                let outputs = cell.outputs.iter().zip(&instance.outputs);
+                for (pin, &net) in outputs.filter(|_| cell.role == role) {
+                    let Some(net) = net else { continue };
+                    (pin.arcs.iter()).for_each(|arc| self.propagate(index, arc, net, &mut nets));
+                }
+            }
+        }
+        nets
+    }
+
+    fn propagate(&self, index: usize, arc: &Arc, output: Net, nets: &mut [NetTiming]) {
+        let instance = &self.instances[index];
+        let Some(start) = self.arrival_at(instance, arc.input, arc.input_edge, nets) else {
+            return;
+        };
+        let (input, edge) = (instance.inputs[arc.input], arc.output_edge);
+        let slew = nets[input].slew[arc.input_edge];
+        let net = &mut nets[output];
+        let arrival = start + arc.delay.at(slew, net.load[edge]);
+        net.slew[edge] = net.slew[edge].max(arc.slew.at(slew, net.load[edge]));
+        if net.arrival[edge].is_none_or(|latest| arrival > latest) {
+            net.arrival[edge] = Some(arrival);
+            net.cause[edge] = Some((index, input, arc.input_edge));
+        }
+    }
+
+    /// When an edge reaches a pin, after the wire.
+    fn arrival_at(
+        &self,
+        instance: &Instance,
+        pin: usize,
+        edge: usize,
+        nets: &[NetTiming],
+    ) -> Option<f32> {
+        let net = &nets[instance.inputs[pin]];
+        let capacitance = self.cell(instance).inputs[pin].capacitance[edge];
+        let is_ideal = net.cause[edge].is_none();
+        let wire = self.library.wire_load.delay(net.fanout, capacitance);
+        Some(net.arrival[edge]? + if is_ideal { 0.0 } else { wire })
+    }
+}
