@@ -46,7 +46,7 @@ impl Power {
     }
 
     /// The mean of at least two independent samples.
-    fn mean(samples: &[Power]) -> Self {
+    pub(super) fn mean(samples: &[Power]) -> Self {
         let count = samples.len() as f64;
         let mean = |part: &dyn Fn(&Power) -> f64| samples.iter().map(part).sum::<f64>() / count;
         let total = mean(&Power::total);
@@ -72,16 +72,8 @@ impl MappedSimulator<'_> {
     /// Each lane is one sample, so give the lanes independent inputs. Inputs change at the clock's
     /// edge, and each cycle lasts until the circuit is at rest.
     pub fn power(&self) -> Option<Power> {
-        self.power_of_lanes(LANES)
-    }
-
-    pub(super) fn power_of_lanes(&self, lanes: usize) -> Option<Power> {
-        let cycles = self.cycles();
-        let measured = cycles.len().checked_sub(1).filter(|&count| count > 0)?;
-        let annotated = Annotated::new(self.mapped);
-        let mut replay = Replay::new(self.mapped, &annotated);
-        let samples = (0..lanes).map(|lane| Power::of(replay.run(cycles, lane), measured));
-        Some(Power::mean(&samples.collect::<Vec<_>>()))
+        let samples = || self.mapped.power_samples(self.cycles(), LANES, &|| {});
+        (self.cycles().len() > 1).then(|| Power::mean(&samples()))
     }
 
     /// The Verilog name of each net but the clocks, and its edges in lane 0 of the recording.
@@ -98,12 +90,20 @@ impl MappedSimulator<'_> {
             .collect()
     }
 
-    fn cycles(&self) -> &[Snapshot] {
+    pub(super) fn cycles(&self) -> &[Snapshot] {
         self.recording.as_deref().unwrap_or_default()
     }
 }
 
 impl MappedNetlist<'_> {
+    /// The power in each of the first `lanes`, from the first of `cycles` through the others.
+    pub(super) fn power_samples(&self, cycles: &[Snapshot], lanes: usize, on_lane: &dyn Fn()) -> Vec<Power> {
+        let annotated = Annotated::new(self);
+        let mut replay = Replay::new(self, &annotated);
+        let samples = (0..lanes).map(|lane| Power::of(replay.run(cycles, lane), cycles.len() - 1));
+        samples.inspect(|_| on_lane()).collect()
+    }
+
     /// Cell models, and a module `delays` that gives the netlist at the path `scope` the delays of
     /// the power simulation, one time unit to the ps.
     #[doc(hidden)]
