@@ -3,9 +3,11 @@
 
 pub mod xor;
 
-pub mod cores;
 pub mod cells;
+pub mod cores;
 pub mod netlist;
 pub mod sim;
 pub mod tower;
 pub mod verilog;
+
+pub use cipher;

@@ -125,6 +125,7 @@ impl Generator<'_> {
     /// Decodes the step into its round constant, already in the datapath's spelling.
     fn round_constant(&self, b: &mut Builder) -> Byte {
         let steps = &self.control.steps;
+        b.label("step", steps);
         let stride = self.spec.key_size.bits() / 128;
         let count = steps.len() / stride;
         let mut decode = |exponent: &dyn Fn(usize) -> usize| -> Byte {

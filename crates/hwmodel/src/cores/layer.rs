@@ -44,6 +44,12 @@ impl Layer {
         self.rows == named::AES.rows()
     }
 
+    /// Whether the matrix is had(1, a, b, a + b).
+    pub(crate) fn is_small_hadamard(&self) -> bool {
+        let (a, b) = (self.entry(0, 1), self.entry(0, 2));
+        self.rows == Matrix::<4>::hadamard([1, a, b, a ^ b]).rows()
+    }
+
     pub(crate) fn entry(&self, row: usize, column: usize) -> u8 {
         self.rows[row][column]
     }
@@ -76,7 +82,7 @@ impl Layer {
         scaling: &dyn Fn(u8) -> LinearMap,
         x: &[Byte],
     ) -> Vec<Byte> {
-        if mix != Mix::Recursive {
+        if matches!(mix, Mix::Separate | Mix::Shared) {
             return matrix_block(
                 b,
                 &block_matrix(self.size(), |i, j| scaling(self.entry(i, j))),
@@ -87,12 +93,11 @@ impl Layer {
             b.label("x", x.as_flattened());
             let mut wires = Wires { b, scaling };
             let y = match self.size() {
-                4 => wires.recurse::<4>(&self.rows[0], x),
-                8 => wires.recurse::<8>(&self.rows[0], x),
-                _ => wires.recurse::<16>(&self.rows[0], x),
+                4 => wires.product::<4>(mix, &self.rows[0], x),
+                8 => wires.product::<8>(mix, &self.rows[0], x),
+                _ => wires.product::<16>(mix, &self.rows[0], x),
             };
-            b.label("y", y.as_flattened());
-            bytes(y.as_flattened())
+            bytes(&b.result("y", y.as_flattened()))
         })
     }
 }
@@ -104,10 +109,13 @@ struct Wires<'a> {
 }
 
 impl Wires<'_> {
-    fn recurse<const N: usize>(&mut self, row: &[u8], x: &[Byte]) -> Vec<Byte> {
+    fn product<const N: usize>(&mut self, mix: Mix, row: &[u8], x: &[Byte]) -> Vec<Byte> {
         use std::array::from_fn;
-        hadamard::recursive_product::<_, N>(self, &from_fn(|at| row[at]), from_fn(|at| x[at]))
-            .to_vec()
+        let (row, x): ([u8; N], _) = (from_fn(|at| row[at]), from_fn(|at| x[at]));
+        match mix {
+            Mix::Recursive => hadamard::recursive_product(self, &row, x).to_vec(),
+            _ => hadamard::subset_product(self, &hadamard::subset_factors(row), x).to_vec(),
+        }
     }
 }
 

@@ -84,13 +84,14 @@ pub(crate) fn affine_block(
     input: &[Wire],
     slack: Slack,
 ) -> Byte {
-    b.block(kind, kind, |b| {
-        b.label("x", input);
-        let image = product(b, &map.matrix(), input, slack);
-        let result = b.xor_byte(bytes(&image)[0], Wire::constant_byte(constant));
-        b.label("y", &result);
-        result
-    })
+    b.block(kind, kind, |b| affine(b, map, constant, input, slack))
+}
+
+fn affine(b: &mut Builder, map: &LinearMap, constant: u8, input: &[Wire], slack: Slack) -> Byte {
+    b.label("x", input);
+    let image = product(b, &map.matrix(), input, slack);
+    let result = b.xor_byte(bytes(&image)[0], Wire::constant_byte(constant));
+    bytes(&b.result("y", &result))[0]
 }
 
 /// [`affine_block`] on each word.
@@ -102,10 +103,12 @@ pub(crate) fn map_each<const N: usize>(
     words: &[[Wire; N]],
     slack: Slack,
 ) -> Vec<Byte> {
-    words
-        .iter()
-        .map(|word| affine_block(b, kind, map, constant, word, slack))
-        .collect()
+    let block = |(at, word): (usize, &[Wire; N])| {
+        b.block(kind, &format!("{kind}{at}"), |b| {
+            affine(b, map, constant, word, slack)
+        })
+    };
+    words.iter().enumerate().map(block).collect()
 }
 
 /// The binary matrix of a `size` × `size` matrix of maps.
@@ -163,10 +166,9 @@ pub(crate) fn to_bus(bytes: &[Byte]) -> Vec<Wire> {
     bytes.iter().rev().flatten().copied().collect()
 }
 
-/// Labels a state so that it reads like a port in a waveform, and passes it on.
+/// Names a state that leaves a block, with byte 0 on top as in the ports.
 pub(crate) fn labelled(b: &mut Builder, name: &str, bytes: Vec<Byte>) -> Vec<Byte> {
-    b.label(name, &to_bus(&bytes));
-    bytes
+    from_bus(&b.result(name, &to_bus(&bytes)))
 }
 
 /// The block in front of the state register.
@@ -186,7 +188,6 @@ pub(crate) fn matrix_block<const N: usize>(
     b.block("matrix", "matrix", |b| {
         b.label("x", x.as_flattened());
         let y = product(b, matrix, x.as_flattened(), FAST);
-        b.label("y", &y);
-        bytes(&y)
+        bytes(&b.result("y", &y))
     })
 }

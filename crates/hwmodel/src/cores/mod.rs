@@ -13,6 +13,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod block_cipher;
 pub(crate) mod control;
 mod driver;
 mod export;
@@ -26,6 +27,7 @@ mod table;
 pub(crate) mod tower_round;
 pub mod verify;
 
+pub use block_cipher::{GateCipher, GateEncryptor};
 pub use driver::{Block, DriveError, Driver, Operation};
 mod stand_in;
 pub use spec::{Arch, Direction, KeySize, Mix, Spec, UnknownName, Unsupported};
@@ -88,7 +90,7 @@ impl Spec {
     fn own_basis(&self) -> Option<Basis> {
         let (beta, alpha, gamma) = match self.arch {
             Arch::Paper => (0x50, 0x15, 0x6e),
-            Arch::NoOffset => (0x50, 0x15, 0x01),
+            Arch::NoOffset => (0x0c, 0x07, 0x01),
             Arch::Tower => (0x50, 0x15, 0x01),
             Arch::Table => return None,
         };

@@ -94,6 +94,8 @@ named_enum! {
         Shared = "shared",
         /// As `Shared`, but by the Hadamard recursion: 9, 27 or 81 constant multipliers.
         Recursive = "recursive",
+        /// As `Recursive`, with the additions of all levels merged: 5, 19 or 65 multipliers.
+        Subset = "subset",
     }
 }
 

@@ -67,6 +67,7 @@ impl Datapath for TowerRound {
     ) -> Vec<Byte> {
         let state = from_bus(&b.register("state", 128));
         let first = b.block("pre_round", "pre_round", |b| {
+            b.label("first_key", &to_bus(&keys.first));
             let mapped = self.key_input(b, din);
             let whitened = add(b, &mapped, &keys.first);
             labelled(b, "whitened", whitened)
@@ -151,6 +152,9 @@ impl TowerRound {
                     Mix::Separate if self.layer.is_standard() => {
                         self.factored_mix_column(b, f, &s, &last)
                     }
+                    Mix::Separate if self.layer.is_small_hadamard() => {
+                        self.factored_hadamard(b, f, &last)
+                    }
                     Mix::Separate => {
                         let rest = self.merged_mix(b, f, &s);
                         add(b, &rest, &last)
@@ -184,6 +188,31 @@ impl TowerRound {
             sum(b, &[last[i], others, tripled])
         };
         (0..4).map(row).collect()
+    }
+
+    /// The same idea for had(1, a, b, a + b): row 0 of (M + I)·s is a·(s_1 + s_3) + b·(s_2 + s_3),
+    /// and each of the four products serves two rows.
+    fn factored_hadamard(&self, b: &mut Builder, f: &[Redundant], last: &[Byte]) -> Vec<Byte> {
+        let [a_odd, a_even, b_high, b_low] =
+            [(1, 1, 3), (1, 0, 2), (2, 2, 3), (2, 0, 1)].map(|(column, i, j)| {
+                let pair = b.xor_bus(&f[i], &f[j]);
+                affine_block(
+                    b,
+                    "omega",
+                    &self.basis.omega(self.layer.entry(0, column)),
+                    0,
+                    &pair,
+                    FAST,
+                )
+            });
+        (0..4)
+            .map(|i| {
+                sum(
+                    b,
+                    &[last[i], [a_odd, a_even][i % 2], [b_high, b_low][i / 2]],
+                )
+            })
+            .collect()
     }
 
     /// (M + I)·Φ(f) as one map, or from s = Φ(f) if f is too wide for the optimiser.
@@ -235,11 +264,12 @@ impl TowerRound {
             let shifted = self.layer.inverse_shift_rows(inverses);
             b.label("f", shifted.as_flattened());
             let key: Vec<Redundant> = key.into_iter().map(widen).collect();
-            b.xor_bus(shifted.as_flattened(), key.as_flattened())
+            let keyed = b.xor_bus(shifted.as_flattened(), key.as_flattened());
+            b.result("g", &keyed)
         });
         let keyed: &[Redundant] = keyed.as_chunks().0;
-        let encrypt_input = self.gate(b, encrypting, inverses);
-        let decrypt_input = self.gate(b, decrypt_round, keyed);
+        let encrypt_input = self.gate(b, "encrypt_gate", encrypting, inverses);
+        let decrypt_input = self.gate(b, "decrypt_gate", decrypt_round, keyed);
         let encrypted = self.encryption_path(b, &encrypt_input, key);
         let mut decrypted = self.decryption_path(b, &decrypt_input);
         let first = self.prepare_decryption(b, control.reverse, first);
@@ -268,11 +298,12 @@ impl TowerRound {
                 .into_iter()
                 .map(widen)
                 .collect();
-            b.mux_bus(
+            let last = b.mux_bus(
                 control.decrypting,
                 encrypted.as_flattened(),
                 keyed.as_flattened(),
-            )
+            );
+            b.result("last_round", &last)
         });
         (
             next,
@@ -281,11 +312,11 @@ impl TowerRound {
     }
 
     /// The demultiplexer. A complemented redundant word is the same element, so NORs do.
-    fn gate(&self, b: &mut Builder, pass: Wire, words: &[Redundant]) -> Vec<Redundant> {
+    fn gate(&self, b: &mut Builder, name: &str, pass: Wire, words: &[Redundant]) -> Vec<Redundant> {
         if !self.spec.gating {
             return words.to_vec();
         }
-        b.block("path_gate", "path_gate", |b| {
+        b.block("path_gate", name, |b| {
             b.label("pass", &[pass]);
             b.label("x", words.as_flattened());
             let stop = b.not(pass);

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::graph::Graph;
-use super::{Block, BlockId, BuildError, Byte, GateKind, Netlist, Node, Signal, Wire};
+use super::{Block, BlockId, BuildError, Byte, Gate, GateKind, Netlist, Node, Signal, Wire};
 
 /// Builds a [`Netlist`]. Buses are slices of wires, least significant bit first.
 ///
@@ -48,6 +48,7 @@ impl Builder {
                 inputs: Vec::new(),
                 outputs: Vec::new(),
                 signals: Vec::new(),
+                drawing: None,
             },
             declared: HashMap::new(),
             unconnected: Default::default(),
@@ -80,7 +81,7 @@ impl Builder {
     /// Runs `body` inside a new block: an instance called `name` of a part called `kind`.
     ///
     /// Whatever wires cross the block's edge become its ports in Verilog; [`label`](Self::label)
-    /// them inside the block to choose the ports' names. A repeated `name` gets a number.
+    /// and [`result`](Self::result) choose the ports' names. A repeated `name` gets a number.
     pub fn block<T>(&mut self, kind: &str, name: &str, body: impl FnOnce(&mut Builder) -> T) -> T {
         let parent = self.current;
         let blocks = &mut self.outline.blocks;
@@ -111,6 +112,29 @@ impl Builder {
                 .any(|signal| signal.block == block && signal.name == name)
         });
         signals.push(Signal { name, block, wires });
+    }
+
+    /// [Labels](Self::label) a bus that leaves the current block, and returns the wires to use outside.
+    ///
+    /// In Verilog the port is then whole, even if some of its bits only pass through the block.
+    pub fn result(&mut self, name: &str, wires: &[Wire]) -> Vec<Wire> {
+        let mut result: Vec<Wire> = Vec::new();
+        for &wire in wires {
+            let wire = self.own(wire);
+            let inside = self
+                .outline
+                .ancestry(self.graph.owners[wire.index()])
+                .any(|block| block == self.current);
+            let as_it_is = wire.as_constant().is_some() || inside && !result.contains(&wire);
+            result.push(if as_it_is {
+                wire
+            } else {
+                self.graph
+                    .push(self.current, Node::Gate(Gate::feed_through(wire)))
+            });
+        }
+        self.label(name, &result);
+        result
     }
 
     /// Adds a register and returns its outputs. [`connect`](Self::connect) gives it its inputs.

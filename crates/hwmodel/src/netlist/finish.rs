@@ -19,11 +19,19 @@ impl Builder {
                 wire: self.wire_name(wire),
             });
         }
-        let (graph, renamed) = self.in_order()?;
+        let drawing = Some(Box::new(self.tidied(true)?));
+        Ok(Netlist {
+            drawing,
+            ..self.tidied(false)?
+        })
+    }
+
+    fn tidied(&self, feed_throughs: bool) -> Result<Netlist, BuildError> {
+        let (graph, renamed) = self.in_order(feed_throughs)?;
         let mut netlist = Netlist {
             nodes: graph.nodes,
             owners: graph.owners,
-            ..self.outline
+            ..self.outline.clone()
         };
         netlist.rename_signals(|wire| renamed[wire.index()]);
         netlist.sweep();
@@ -34,7 +42,7 @@ impl Builder {
 
     /// Copies the graph so that each gate follows its inputs. Declared wires give way to their
     /// drivers, which lets constants fold through them.
-    fn in_order(&self) -> Result<(Graph, Vec<Option<Wire>>), BuildError> {
+    fn in_order(&self, feed_throughs: bool) -> Result<(Graph, Vec<Option<Wire>>), BuildError> {
         let old = &self.graph;
         let mut graph = Graph::new();
         let mut renamed = vec![None; old.nodes.len()];
@@ -61,6 +69,9 @@ impl Builder {
                     let new = |wire: Wire| renamed[wire.index()].unwrap_or(Wire::ZERO);
                     renamed[at] = Some(match (driver, old.nodes[at]) {
                         (Some(driver), _) => new(driver),
+                        (_, node @ Node::Gate(gate)) if feed_throughs && gate.is_feed_through() => {
+                            graph.push(old.owners[at], node.map_wires(new))
+                        }
                         (_, Node::Gate(gate)) => {
                             graph.gate(old.owners[at], gate.kind, gate.pins.map(new))
                         }
@@ -144,6 +155,7 @@ impl Netlist {
             }) = self.nodes[at]
                 && let Node::Gate(gate) = self.nodes[source.index()]
                 && let Some(kind) = gate.kind.complement()
+                && !gate.is_feed_through()
                 && readers[source.index()] == 1
                 && self.owners[source.index()] == self.owners[at]
             {

@@ -130,6 +130,18 @@ pub struct Gate {
 }
 
 impl Gate {
+    /// A bare wire through a block, as `a & a`. Only a netlist's drawing keeps these.
+    pub(super) fn feed_through(a: Wire) -> Gate {
+        Gate {
+            kind: GateKind::And,
+            pins: [a, a, Wire::ZERO],
+        }
+    }
+
+    pub(crate) fn is_feed_through(&self) -> bool {
+        *self == Gate::feed_through(self.pins[0])
+    }
+
     /// The gate's function.
     pub fn kind(&self) -> GateKind {
         self.kind

@@ -31,7 +31,8 @@ impl Graph {
                     .iter()
                     .map(|wire| self.depths[wire.index()])
                     .max();
-                latest.unwrap_or(0) + u32::from(gate.kind != GateKind::Not)
+                latest.unwrap_or(0)
+                    + u32::from(gate.kind != GateKind::Not && !gate.is_feed_through())
             }
             _ => 0,
         };

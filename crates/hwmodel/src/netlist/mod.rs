@@ -78,6 +78,8 @@ pub struct Netlist {
     inputs: Vec<Signal>,
     outputs: Vec<Signal>,
     signals: Vec<Signal>,
+    /// The same circuit with the wires that only pass through a block still there, for Verilog.
+    drawing: Option<Box<Netlist>>,
 }
 
 impl Netlist {
@@ -164,12 +166,19 @@ impl Netlist {
         let Node::Gate(gate) = *self.nodes.get(wire.index())? else {
             return None;
         };
-        let mut faulty = self.clone();
+        let mut faulty = Netlist {
+            drawing: None,
+            ..self.clone()
+        };
         faulty.nodes[wire.index()] = Node::Gate(Gate {
             kind: gate.kind.complement()?,
             ..gate
         });
         Some(faulty)
+    }
+
+    pub(crate) fn drawing(&self) -> &Netlist {
+        self.drawing.as_deref().unwrap_or(self)
     }
 
     pub(crate) fn children(&self, id: BlockId) -> impl Iterator<Item = BlockId> {

@@ -83,6 +83,7 @@ impl std::error::Error for BadModuleName {}
 ///
 /// The same netlist always gives the same text. The clock is the port `clk`.
 pub fn modules(netlist: &Netlist, top: &ModuleName) -> String {
+    let netlist = netlist.drawing();
     let mut library = Library {
         netlist,
         top,

@@ -174,6 +174,7 @@ impl<'a> Module<'a> {
     fn formula(&self, gate: &Gate) -> String {
         let [a, b, c] = gate.pins.map(|wire| self.bus(&[wire]));
         match gate.kind() {
+            _ if gate.is_feed_through() => a,
             GateKind::Not => format!("~{a}"),
             GateKind::And => format!("{a} & {b}"),
             GateKind::Or => format!("{a} | {b}"),

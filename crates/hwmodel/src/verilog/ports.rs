@@ -73,18 +73,20 @@ pub(super) fn interfaces(netlist: &Netlist) -> Vec<Interface> {
     result
 }
 
-/// Names `wires` after the block's own labels, then after whole buses named anywhere else.
+/// Names `wires` after the block's own labels, then after the widest buses named anywhere else.
 fn group(netlist: &Netlist, block: BlockId, wires: &[Wire], fallback: &str) -> Vec<Bus> {
     let mut left: HashSet<Wire> = wires.iter().copied().collect();
     let own = netlist
         .signals()
         .iter()
         .filter(|signal| signal.block == block);
-    let others = netlist
-        .inputs()
+    let mut others: Vec<&Signal> = netlist
+        .signals()
         .iter()
+        .chain(netlist.inputs())
         .chain(netlist.outputs())
-        .chain(netlist.signals());
+        .collect();
+    others.sort_by_key(|signal| std::cmp::Reverse(signal.wires.len()));
     let mut buses = Vec::new();
     for signal in own.chain(others) {
         if left.is_empty() {

@@ -1,6 +1,7 @@
 //! One module per command, each with its `Args` and a `run`.
 
 mod completions;
+mod hw;
 mod man;
 mod matrix;
 
@@ -14,6 +15,7 @@ pub(crate) enum Command {
     Matrix(matrix::Args),
 
     // Hardware.
+    Hw(hw::Args),
 
     // The program itself.
     Completions(completions::Args),
@@ -29,6 +31,7 @@ impl Command {
             Self::Matrix(args) => matrix::run(args),
 
             // Hardware.
+            Self::Hw(args) => hw::run(args),
 
             // The program itself.
             Self::Completions(args) => completions::run(args),

@@ -1,0 +1,76 @@
+//! The options that pick a core.
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use hwmodel::cores::{Arch, Core, Direction, KeySize, Mix, Scheme, Spec};
+use hwmodel::tower::Basis;
+
+use crate::error::{Error, Result};
+use crate::progress;
+
+/// Parses one of `choices` by name, and lists the names in the help.
+pub(super) fn one_of<T: Copy + Send + Sync + 'static>(
+    choices: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    let find = move |text: String| {
+        choices
+            .iter()
+            .copied()
+            .find(|&choice| name(choice) == text)
+            .ok_or("unknown choice")
+    };
+    PossibleValuesParser::new(choices.iter().map(|&choice| name(choice))).try_map(find)
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Core")]
+pub(super) struct CoreArgs {
+    /// The architecture [default: tuned, or paper with options that tuned lacks]
+    #[arg(long, value_parser = one_of(Arch::ALL, Arch::name))]
+    pub(super) arch: Option<Arch>,
+    /// Encrypt only, or also decrypt
+    #[arg(long, default_value = "enc", value_parser = one_of(Direction::ALL, Direction::name))]
+    direction: Direction,
+    /// The cipher
+    #[arg(long, default_value = "aes", value_parser = one_of(&Scheme::ALL, Scheme::name))]
+    cipher: Scheme,
+    /// The key length
+    #[arg(long, value_name = "BITS", default_value = "128", value_parser = one_of(KeySize::ALL, KeySize::name))]
+    key_bits: KeySize,
+    /// Add a register after the inversion, for two blocks in flight
+    #[arg(long)]
+    pipeline: bool,
+    /// How an involutory matrix is built [default: the most throughput per gate]
+    #[arg(long, value_parser = one_of(Mix::ALL, Mix::name))]
+    mix: Option<Mix>,
+    /// The tower field and offset, from `hw search`
+    #[arg(long, value_name = "BETA,ALPHA,GAMMA")]
+    basis: Option<Basis>,
+    /// Let the idle direction's path switch, to see what gating saves
+    #[arg(long)]
+    no_gating: bool,
+}
+
+impl CoreArgs {
+    /// The chosen core, or a usage error if that combination is not built.
+    pub(super) fn spec(&self) -> Result<Spec> {
+        let mut spec = Spec::new(self.arch.unwrap_or_default(), self.direction);
+        spec.cipher = self.cipher;
+        spec.key_size = self.key_bits;
+        spec.pipeline = self.pipeline;
+        spec.mix = self.mix;
+        spec.basis = self.basis;
+        spec.gating = !self.no_gating;
+        if self.arch.is_none() && spec.check().is_err() {
+            spec.arch = Arch::Paper;
+        }
+        spec.check().map_err(Error::usage)?;
+        Ok(spec)
+    }
+
+    pub(super) fn build(&self) -> Result<Core> {
+        let spec = self.spec()?;
+        let _spinner = progress::spinner("building the core");
+        spec.build().map_err(Error::usage)
+    }
+}
