@@ -10,6 +10,8 @@ use crate::cells::truth;
 
 /// A net with more sinks is not worth the attempt to invert it.
 const MAX_INVERTED_FANOUT: usize = 12;
+/// An XOR absorbs a complement by turning into an XNOR, and only this rarely by a new cover.
+const MATCH_ODDS: usize = 8;
 
 impl Optimizer<'_> {
     /// Covers a random cone under `root` anew, perhaps computing its complement for the sinks to
@@ -28,6 +30,24 @@ impl Optimizer<'_> {
                 self.cover(source, Cut::of_gate(&self.graph, source), true, false);
             }
         }
+    }
+
+    /// Turns an XOR into an XNOR or back, for its sinks to absorb.
+    pub(super) fn flip(&mut self, id: Id) {
+        if let Some(opposite) = self.graph.model(id).opposite {
+            let node = self.graph.nodes[id].with_model(opposite);
+            let complement = self.add(node, self.cost.arrivals[id].load);
+            self.hand_over(id, complement);
+        }
+    }
+
+    /// Makes `root` an inverter of `complement`, and has its sinks do without it if they can.
+    fn hand_over(&mut self, root: Id, complement: Id) {
+        let models = self.graph.models;
+        self.graph.set(root, Node::new(models.small_inverter(), &[complement]));
+        let sinks = self.graph.sinks[root].clone();
+        let reluctance = models.inverter_area() * (0.2 + self.uniform());
+        self.absorb_all(&sinks, root, complement, reluctance);
     }
 
     pub(super) fn resize(&mut self, id: Id) {
@@ -81,6 +101,10 @@ impl Optimizer<'_> {
         let (models, id) = (self.graph.models, sink.node);
         let (node, model) = (self.graph.nodes[id], self.graph.model(id));
         let present = node.input(sink.pin);
+        if let Some(opposite) = model.opposite.filter(|_| !self.random.one_in(MATCH_ODDS)) {
+            let node = node.with_input(sink.pin, complement);
+            return self.graph.set(id, node.with_model(opposite));
+        }
         match model.kind {
             // The flip-flop stores the complement, and its outputs change places.
             Kind::Capture if self.graph.twin(id + 1).is_some() => {
@@ -177,10 +201,7 @@ impl Optimizer<'_> {
         let load = self.cost.arrivals[root].load;
         let result = self.build(plan, (!invert).then_some(root), load);
         if invert {
-            self.graph.set(root, Node::new(inverter, &[result]));
-            let sinks = self.graph.sinks[root].clone();
-            let reluctance = models.inverter_area() * (0.2 + self.uniform());
-            self.absorb_all(&sinks, root, result, reluctance);
+            self.hand_over(root, result);
         }
         true
     }

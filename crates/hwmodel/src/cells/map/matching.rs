@@ -58,11 +58,21 @@ impl Optimizer<'_> {
         }
         let prospect = self.prospect(task.root);
         let mut best = (f32::INFINITY, None);
+        let mut chances = self.chances;
         for (index, recipe) in recipes.iter().enumerate() {
             let limit = task.budget.min(best.0 + prospect);
             let Some(area) = self.area_of(task, recipe, &mut operands, limit) else {
                 continue;
             };
+            // Of the recipes with several steps, only a random few get an estimate.
+            if recipe.steps.len() > 1 && best.1.is_some() {
+                if chances == 0 {
+                    break;
+                } else if self.random.one_in(2) {
+                    continue;
+                }
+                chances -= 1;
+            }
             let (cost, model) = self.estimate(task, recipe, &mut operands, area);
             if cost < best.0 || best.1.is_none() && !task.must_differ {
                 best = (

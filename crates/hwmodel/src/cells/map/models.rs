@@ -50,6 +50,9 @@ pub(super) struct Model {
     /// A model without pins starts its arcs at the clock.
     pub(super) arcs: Vec<GridArc>,
     pub(super) max_load: f32,
+    /// For an XOR or XNOR, the other of the two in the nearest size. Changing to it makes up for
+    /// the complement of any one pin.
+    pub(super) opposite: Option<ModelId>,
 }
 
 pub(super) struct GridArc {
@@ -98,6 +101,7 @@ impl Model {
             pins: Vec::new(),
             arcs: Vec::new(),
             max_load: f32::INFINITY,
+            opposite: None,
         }
     }
 
@@ -158,6 +162,9 @@ impl Models {
             .find(INVERTER)
             .expect("every library has an inverter");
         models.buffer = models.find(BUFFER);
+        for id in 0..models.models.len() {
+            models.models[id].opposite = models.opposite_of(&models.models[id]);
+        }
         models
     }
 
@@ -180,6 +187,14 @@ impl Models {
     fn find(&self, function: Truth) -> Option<FamilyId> {
         let position = self.families.iter().position(|f| f.function == function);
         position.map(|index| index as FamilyId)
+    }
+
+    fn opposite_of(&self, model: &Model) -> Option<ModelId> {
+        let inverts = |pin| truth::negate_variable(model.function, pin) == !model.function;
+        (model.pins.len() > 1 && (0..model.pins.len()).all(inverts)).then_some(())?;
+        let sizes = self.family(self.find(!model.function)?).sizes.iter().copied();
+        let distance = |size: &ModelId| (self[*size].area - model.area).abs();
+        sizes.min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
 
     fn push(&mut self, model: Model) -> ModelId {

@@ -28,6 +28,7 @@ pub(super) struct Optimizer<'a> {
     pub(super) relatives: Vec<(Id, bool)>,
     pub(super) new_inverters: Vec<Id>,
     temperature: f32,
+    pub(super) chances: usize,
     stats: [[u32; 2]; 12],
 }
 
@@ -42,7 +43,7 @@ impl<'a> Optimizer<'a> {
             unit_load: inverter.pins[0].map(|pin| pin + wire_load.capacitance(1)),
             relatives: Vec::new(),
             new_inverters: Vec::new(),
-            temperature: 0.0,
+            temperature: 0.0, chances: knob("CH", 6.0) as usize,
             stats: Default::default(),
         }
     }
@@ -52,12 +53,12 @@ impl<'a> Optimizer<'a> {
         let mut best = (f32::INFINITY, self.graph.nodes.clone());
         let (r0, r1, t0, refreshes) = (
             knob("R0", 60.0),
-            knob("R1", 500.0),
-            knob("T0", 0.1),
+            knob("R1", 700.0),
+            knob("T0", 0.05),
             knob("RF", 4.0) as usize,
         );
         let trace = knob("TRACE", 0.0) > 0.0;
-        let weight = weight * knob("W", 1.0);
+        let (w0, w1) = (knob("W0", 2.0), knob("W1", 1.0));
         let power = knob("RP", 2.0);
         for sweep in 0..sweeps {
             let done = (sweep + 1) as f32 / sweeps as f32;
@@ -65,7 +66,7 @@ impl<'a> Optimizer<'a> {
             self.temperature = t0 * (1.0 - done);
             let order = self.graph.order();
             for batch in order.chunks(order.len().div_ceil(refreshes)) {
-                self.cost.refresh(&self.graph, resolution, weight);
+                self.cost.refresh(&self.graph, resolution, weight * (w0 + (w1 - w0) * done));
                 self.remember(&mut best, weight);
                 batch.iter().for_each(|&id| self.visit(id));
             }
@@ -99,12 +100,11 @@ impl<'a> Optimizer<'a> {
         self.cost.update(&self.graph, id);
         match self.graph.model(id).kind {
             Kind::Gate => {
-                let depth = 1 + self.random.below(3);
-                self.attempt(0, id, |this| this.rewrite(id, depth, false));
-                let depth = self.random.below(3);
-                self.attempt(1, id, |this| this.rewrite(id, depth, true));
-                match self.random.below(3) {
-                    0 => self.attempt(2, id, |this| this.rewrite(id, 0, false)),
+                let depth = self.random.pick(&[0, 1, 1, 1, 2, 2, 3]);
+                let invert = self.random.one_in(2);
+                self.attempt(usize::from(invert), id, |this| this.rewrite(id, depth, invert));
+                self.attempt(2, id, |this| this.flip(id));
+                match self.random.below(2) {
                     1 => self.attempt(3, id, |this| this.swap_pins(id)),
                     _ => self.attempt(4, id, |this| this.relocate(id)),
                 }
