@@ -1,7 +1,7 @@
 //! Joins a datapath to the ports, the control and the key schedule.
 
 use super::control::{Control, Requests, control};
-use super::key_schedule::{RoundKeys, key_schedule};
+use super::key_schedule::{Generator, RoundKeys, key_schedule};
 use super::linear::{from_bus, labelled, to_bus};
 use super::{Direction, Spec};
 use crate::netlist::{Builder, Byte, Netlist, Wire};
@@ -28,6 +28,44 @@ pub(crate) trait Datapath {
 }
 
 pub(crate) fn assemble(spec: &Spec, datapath: &dyn Datapath) -> Netlist {
+    with_ports(spec, |b, control, ports| {
+        let generator = Generator {
+            spec,
+            control,
+            spell: &|byte| datapath.spell_key_byte(byte),
+            sbox: &|b, byte| datapath.key_sbox(b, byte),
+        };
+        let keys = key_schedule(b, &generator, |b| datapath.key_input(b, &ports.key));
+        round_function(b, &keys, |b| datapath.rounds(b, control, &keys, &ports.din))
+    })
+}
+
+/// The block around the state register. `body` returns `dout`.
+pub(crate) fn round_function(
+    b: &mut Builder,
+    keys: &RoundKeys,
+    body: impl FnOnce(&mut Builder) -> Vec<Byte>,
+) -> Vec<Byte> {
+    b.block("round_function", "round_function", |b| {
+        b.label("first_key", &to_bus(&keys.first));
+        b.label("round_key", &to_bus(&keys.current));
+        let dout = body(b);
+        labelled(b, "dout", dout)
+    })
+}
+
+/// The input ports that carry data, and the one that tells them apart.
+pub(crate) struct DataPorts {
+    pub(crate) key: Vec<Byte>,
+    pub(crate) din: Vec<Byte>,
+    pub(crate) key_load: Wire,
+}
+
+/// The ports and the control around `body`, which returns `dout`.
+pub(crate) fn with_ports(
+    spec: &Spec,
+    body: impl FnOnce(&mut Builder, &Control, DataPorts) -> Vec<Byte>,
+) -> Netlist {
     let mut b = Builder::new(&spec.module_name());
     let rst_n = b.input_bit("rst_n");
     let key = b.input("key", spec.key_size.bits());
@@ -50,13 +88,12 @@ pub(crate) fn assemble(spec: &Spec, datapath: &dyn Datapath) -> Netlist {
             start,
         },
     );
-    let keys = key_schedule(&mut b, spec, datapath, &control, &key);
-    let dout = b.block("round_function", "round_function", |b| {
-        b.label("first_key", &to_bus(&keys.first));
-        b.label("round_key", &to_bus(&keys.current));
-        let dout = datapath.rounds(b, &control, &keys, &from_bus(&din));
-        labelled(b, "dout", dout)
-    });
+    let ports = DataPorts {
+        key: from_bus(&key),
+        din: from_bus(&din),
+        key_load,
+    };
+    let dout = body(&mut b, &control, ports);
 
     b.output("ready", &[control.ready]);
     b.output("dout", &to_bus(&dout));

@@ -6,7 +6,6 @@
 use hadamix_gf256::Gf256;
 
 use super::control::Control;
-use super::frame::Datapath;
 use super::linear::{add, from_bus, labelled, mask, select, to_bus};
 use super::{Direction, KeySize, Spec};
 use crate::netlist::{Builder, Byte, GateKind, Wire};
@@ -18,20 +17,20 @@ pub(crate) struct RoundKeys {
     pub(crate) current: Vec<Byte>,
 }
 
+/// `key` builds the key port's bytes in the registers' spelling.
 pub(crate) fn key_schedule(
     b: &mut Builder,
-    spec: &Spec,
-    datapath: &dyn Datapath,
-    control: &Control,
-    key: &[Wire],
+    generator: &Generator,
+    key: impl FnOnce(&mut Builder) -> Vec<Byte>,
 ) -> RoundKeys {
+    let (control, bits) = (generator.control, generator.spec.key_size.bits());
     b.block("key_schedule", "key_schedule", |b| {
-        let stored = from_bus(&b.register("stored", key.len()));
-        let working = from_bus(&b.register("working", key.len()));
+        let stored = from_bus(&b.register("stored", bits));
+        let working = from_bus(&b.register("working", bits));
         b.label("first_key", &to_bus(&stored[..16]));
 
         let key = b.block("key_input", "key_input", |b| {
-            let key = datapath.key_input(b, &from_bus(key));
+            let key = key(b);
             labelled(b, "mapped", key)
         });
         // Decryption meets the last two round keys in the opposite order.
@@ -47,12 +46,7 @@ pub(crate) fn key_schedule(
             select(b, control.busy, &stored[last_word..], &working[last_word..]),
         ];
         let source = labelled(b, "source", source.concat());
-        let next = Generator {
-            spec,
-            datapath,
-            control,
-        }
-        .step(b, &source);
+        let next = generator.step(b, &source);
         b.connect_when(&to_bus(&working), control.advance, &to_bus(&next));
         RoundKeys {
             first: stored[..16].to_vec(),
@@ -61,10 +55,13 @@ pub(crate) fn key_schedule(
     })
 }
 
-struct Generator<'a> {
-    spec: &'a Spec,
-    datapath: &'a dyn Datapath,
-    control: &'a Control,
+pub(crate) struct Generator<'a> {
+    pub(crate) spec: &'a Spec,
+    pub(crate) control: &'a Control,
+    /// A byte of a round key as the key registers spell it.
+    pub(crate) spell: &'a dyn Fn(u8) -> u8,
+    /// The S-box in that spelling.
+    pub(crate) sbox: &'a dyn Fn(&mut Builder, Byte) -> Byte,
 }
 
 impl Generator<'_> {
@@ -80,11 +77,7 @@ impl Generator<'_> {
             }
         };
         let substituted: Vec<Byte> = (word.iter().enumerate())
-            .map(|(at, &byte)| {
-                b.block("key_sbox", &format!("sbox{at}"), |b| {
-                    self.datapath.key_sbox(b, byte)
-                })
-            })
+            .map(|(at, &byte)| b.block("key_sbox", &format!("sbox{at}"), |b| (self.sbox)(b, byte)))
             .collect();
         let mut rotated = substituted.clone();
         rotated.rotate_left(1);
@@ -129,10 +122,7 @@ impl Generator<'_> {
         let stride = self.spec.key_size.bits() / 128;
         let count = steps.len() / stride;
         let mut decode = |exponent: &dyn Fn(usize) -> usize| -> Byte {
-            let value = |at| {
-                self.datapath
-                    .spell_key_byte(<Gf256>::pow(Gf256(2), exponent(at) as u32).0)
-            };
+            let value = |at| (self.spell)(<Gf256>::pow(Gf256(2), exponent(at) as u32).0);
             std::array::from_fn(|bit| {
                 let raised = (0..count).filter(|&at| value(at) >> bit & 1 == 1);
                 b.reduce(
