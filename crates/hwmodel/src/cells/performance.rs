@@ -38,7 +38,13 @@ impl Performance {
     /// # Errors
     ///
     /// If `mapped` lacks that core's ports or breaks their rules.
-    pub fn measure(spec: &Spec, mapped: &MappedNetlist<'_>, blocks: usize, seed: u64, on_block: &dyn Fn()) -> Result<Self, DriveError> {
+    pub fn measure(
+        spec: &Spec,
+        mapped: &MappedNetlist<'_>,
+        blocks: usize,
+        seed: u64,
+        on_block: &dyn Fn(),
+    ) -> Result<Self, DriveError> {
         let power = |operation| -> Result<Power, DriveError> {
             let (mut random, mut samples) = (Random::new(seed), Vec::new());
             let wanted = blocks.max(Self::MIN_BLOCKS);
@@ -88,7 +94,12 @@ impl Performance {
 }
 
 /// Fills the core three times over in every lane, without a pause.
-fn record_stream<'a>(spec: &Spec, mapped: &'a MappedNetlist<'a>, operation: Operation, random: &mut Random) -> Result<MappedSimulator<'a>, DriveError> {
+fn record_stream<'a>(
+    spec: &Spec,
+    mapped: &'a MappedNetlist<'a>,
+    operation: Operation,
+    random: &mut Random,
+) -> Result<MappedSimulator<'a>, DriveError> {
     let mut byte = || random.next() as u8;
     let key = |_| (0..spec.key_size.bits() / 8).map(|_| byte()).collect();
     let keys: Vec<Vec<u8>> = (0..LANES).map(key).collect();
@@ -101,7 +112,9 @@ fn record_stream<'a>(spec: &Spec, mapped: &'a MappedNetlist<'a>, operation: Oper
     driver.process(&mut blocks)?;
     let simulator = driver.into_simulator();
     if simulator.cycles().len() <= 2 * spec.latency() {
-        return Err(DriveError::Handshake("blocks finish sooner than they should"));
+        return Err(DriveError::Handshake(
+            "blocks finish sooner than they should",
+        ));
     }
     Ok(simulator)
 }

@@ -57,12 +57,15 @@ impl Core {
             )
         };
         if both {
+            let behind_block = format!(
+                ",\nor at edge {} if the key came at edge 1",
+                2 * latency + 1
+            );
             let deferred = if spec.pipeline {
-                ",\nor at edge {late} if the key came at edge 1"
+                behind_block.as_str()
             } else {
                 ""
             };
-            let deferred = deferred.replace("{late}", &(2 * latency + 1).to_string());
             text += &format!(
                 "After a decryption key the core next accepts anything {} edges later{deferred}.\n",
                 latency + 2

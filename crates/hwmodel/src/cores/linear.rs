@@ -179,6 +179,21 @@ pub(crate) fn selector(b: &mut Builder, body: impl FnOnce(&mut Builder) -> Vec<B
     })
 }
 
+/// A [`selector`] between a round's result and, while `open` is high, a new block.
+pub(crate) fn two_way_selector(
+    b: &mut Builder,
+    open: Wire,
+    round: &[Byte],
+    first: &[Byte],
+) -> Vec<Byte> {
+    selector(b, |b| {
+        b.label("open", &[open]);
+        b.label("round", &to_bus(round));
+        b.label("first", &to_bus(first));
+        select(b, open, round, first)
+    })
+}
+
 /// A block that multiplies several words by one binary matrix.
 pub(crate) fn matrix_block<const N: usize>(
     b: &mut Builder,

@@ -87,11 +87,13 @@ impl Spec {
         })
     }
 
+    /// The winners of the exhaustive searches, which the tests repeat.
     fn own_basis(&self) -> Option<Basis> {
         let (beta, alpha, gamma) = match self.arch {
             Arch::Paper => (0x50, 0x15, 0x6e),
             Arch::NoOffset => (0x0c, 0x07, 0x01),
-            Arch::Tower => (0x50, 0x15, 0x01),
+            Arch::Tower if self.direction == Direction::Enc => (0x50, 0x15, 0x32),
+            Arch::Tower => (0x50, 0xa8, 0x42),
             Arch::Table => return None,
         };
         Some(Basis::spanned_by(beta, alpha, gamma))

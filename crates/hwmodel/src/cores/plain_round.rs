@@ -10,7 +10,7 @@ use super::key_schedule::RoundKeys;
 use super::layer::Layer;
 use super::linear::{
     FAST, add, affine_block, block_matrix, from_bus, labelled, mask, matrix_block, select,
-    selector, to_bus,
+    selector, to_bus, two_way_selector,
 };
 use super::table::lookup;
 use super::{Direction, Mix, Spec};
@@ -76,7 +76,7 @@ impl Datapath for PlainRound {
                     select(b, decrypt_round, &earlier, &unmixed)
                 })
             } else {
-                selector(b, |b| select(b, control.open, &mixed, &first))
+                two_way_selector(b, control.open, &mixed, &first)
             };
             (next, select(b, decrypting, &encrypted, &decrypted))
         } else {
@@ -87,7 +87,7 @@ impl Datapath for PlainRound {
             let mixed: Vec<Byte> = x.chunks(self.layer.size()).flat_map(mix).collect();
             let full = add(b, &mixed, &late_key);
             (
-                selector(b, |b| select(b, control.open, &full, &first)),
+                two_way_selector(b, control.open, &full, &first),
                 add(b, &x, &late_key),
             )
         };
@@ -168,4 +168,36 @@ fn tower_sbox(b: &mut Builder, basis: &Basis, decrypting: Wire, x: Byte) -> (Byt
         ),
         affine_block(b, "from_tower", &leave_inverse, 0, &inverse, FAST),
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cores::Arch;
+    use crate::xor::Optimizer;
+
+    /// The baseline gets the same exhaustive search as the paper's core: least depth, then fewest gates.
+    #[test]
+    fn the_tower_baseline_has_the_best_basis() {
+        for (direction, used) in [(Direction::Enc, 2), (Direction::Both, 4)] {
+            let depth = |basis: &Basis| {
+                let depths = sbox_maps(basis).map(|map| map.depth());
+                let stage = |first| depths[..used].iter().skip(first).step_by(2).copied().max();
+                (
+                    stage(0).into_iter().chain(stage(1)).sum::<u32>(),
+                    depths[..used].iter().sum::<u32>(),
+                )
+            };
+            let gates = |basis: &Basis| -> usize {
+                let count =
+                    |map: &LinearMap| Optimizer::new().run(&map.matrix()).unwrap().xor_count();
+                sbox_maps(basis)[..used].iter().map(count).sum()
+            };
+            let least = Basis::all().map(|basis| depth(&basis)).min();
+            let best = Basis::all()
+                .filter(|basis| Some(depth(basis)) == least)
+                .min_by_key(gates);
+            assert_eq!(Spec::new(Arch::Tower, direction).own_basis(), best);
+        }
+    }
 }

@@ -88,7 +88,7 @@ named_enum! {
 named_enum! {
     /// How the diffusion matrix is built.
     Mix {
-        /// An optimised XOR circuit for each direction. In the tower field it includes the affine map.
+        /// A circuit for each direction, merged with the affine map where that pays.
         Separate = "separate",
         /// One optimised XOR circuit for both directions. The matrix must be an involution.
         Shared = "shared",

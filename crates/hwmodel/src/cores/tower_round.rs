@@ -8,15 +8,14 @@ use super::frame::Datapath;
 use super::key_schedule::RoundKeys;
 use super::layer::Layer;
 use super::linear::{
-    FAST, SMALL, add, affine_block, block_matrix, bytes, from_bus, labelled, map_each, mask,
-    matrix_block, product, select, selector, sum, to_bus,
+    FAST, SMALL, Slack, add, affine_block, block_matrix, bytes, from_bus, labelled, map_each, mask,
+    matrix_block, product, select, selector, sum, to_bus, two_way_selector,
 };
 use super::{Direction, Mix, Spec};
 use crate::netlist::{Builder, Byte, Wire};
 use crate::tower::basis::{AFFINE_CONSTANT, Form, multiply};
 use crate::tower::inversion::{differences, invert_norm, norm, products, widen};
 use crate::tower::{Basis, LinearMap, Redundant, invert};
-use crate::xor::BitMatrix;
 
 pub(crate) struct TowerRound {
     pub(crate) spec: Spec,
@@ -68,7 +67,14 @@ impl Datapath for TowerRound {
         let state = from_bus(&b.register("state", 128));
         let first = b.block("pre_round", "pre_round", |b| {
             b.label("first_key", &to_bus(&keys.first));
-            let mapped = self.key_input(b, din);
+            let mapped = map_each(
+                b,
+                "to_tower",
+                &self.basis.input(),
+                0,
+                din,
+                self.input_slack(),
+            );
             let whitened = add(b, &mapped, &keys.first);
             labelled(b, "whitened", whitened)
         });
@@ -76,7 +82,7 @@ impl Datapath for TowerRound {
         let (next, dout) = match (self.spec.direction, self.spec.mixing()) {
             (Direction::Enc, _) => {
                 let round = self.encryption_path(b, &inverses, &keys.current);
-                let next = selector(b, |b| select(b, control.open, &round.full, &first));
+                let next = two_way_selector(b, control.open, &round.full, &first);
                 (next, self.post_round(b, Form::Tower, 0, &round.last))
             }
             (Direction::Both, Mix::Separate) => {
@@ -90,6 +96,11 @@ impl Datapath for TowerRound {
 }
 
 impl TowerRound {
+    /// `din` has a whole round to reach the state, but only half of one in a pipelined core.
+    fn input_slack(&self) -> Slack {
+        if self.spec.pipeline { FAST } else { SMALL }
+    }
+
     fn invert_state(&self, b: &mut Builder, state: &[Byte]) -> Vec<Redundant> {
         let inverses: Vec<Redundant> = (state.iter().enumerate())
             .map(|(at, &byte)| b.block("inversion", &format!("inversion{at}"), |b| invert(b, byte)))
@@ -156,7 +167,8 @@ impl TowerRound {
                         self.factored_hadamard(b, f, &last)
                     }
                     Mix::Separate => {
-                        let rest = self.merged_mix(b, f, &s);
+                        let entry = |i, j| self.scaling(self.layer.entry(i, j) ^ u8::from(i == j));
+                        let rest = matrix_block(b, &block_matrix(size, entry), &s);
                         add(b, &rest, &last)
                     }
                     mix => {
@@ -215,24 +227,6 @@ impl TowerRound {
             .collect()
     }
 
-    /// (M + I)·Φ(f) as one map, or from s = Φ(f) if f is too wide for the optimiser.
-    fn merged_mix(&self, b: &mut Builder, f: &[Redundant], s: &[Byte]) -> Vec<Byte> {
-        let entry = |i, j| self.layer.entry(i, j) ^ u8::from(i == j);
-        if f.as_flattened().len() <= BitMatrix::MAX_SIZE {
-            matrix_block(
-                b,
-                &block_matrix(f.len(), |i, j| self.basis.omega(entry(i, j))),
-                f,
-            )
-        } else {
-            matrix_block(
-                b,
-                &block_matrix(s.len(), |i, j| self.scaling(entry(i, j))),
-                s,
-            )
-        }
-    }
-
     fn scaling(&self, factor: u8) -> LinearMap {
         self.basis
             .map(Form::Tower, Form::Tower, |x| multiply(factor, x))
@@ -275,6 +269,14 @@ impl TowerRound {
         let first = self.prepare_decryption(b, control.reverse, first);
 
         let next = selector(b, |b| {
+            for (name, input) in [
+                ("first", &first),
+                ("encrypted", &encrypted.full),
+                ("decrypted", &decrypted),
+            ] {
+                b.label(name, &to_bus(input));
+            }
+            b.label("encrypt_round", &[encrypt_round]);
             if !self.spec.gating {
                 decrypted = mask(b, decrypt_round, &decrypted);
             }
@@ -294,6 +296,7 @@ impl TowerRound {
             bytes(&bits.collect::<Vec<_>>())
         });
         let last = b.block("output_selector", "output_selector", |b| {
+            b.label("encrypted", &to_bus(&encrypted.last));
             let encrypted: Vec<Redundant> = add(b, &encrypted.last, &constant)
                 .into_iter()
                 .map(widen)
@@ -340,7 +343,8 @@ impl TowerRound {
         let column = |(at, g): (usize, &[Redundant])| {
             b.block("decrypt_column", &format!("decrypt{at}"), |b| {
                 b.label("g", g.as_flattened());
-                let full = if g.as_flattened().len() <= BitMatrix::MAX_SIZE {
+                // Under a large matrix, a level that drops the two redundant bits pays for itself.
+                let full = if size == 4 {
                     bytes(&product(
                         b,
                         &matrix(Form::Redundant),
@@ -370,8 +374,8 @@ impl TowerRound {
 
     /// Ψ(x) + C' when `reverse` is high, and x otherwise.
     fn prepare_decryption(&self, b: &mut Builder, reverse: Wire, x: &[Byte]) -> Vec<Byte> {
-        let slack = if self.spec.mixing() == Mix::Separate && !self.spec.pipeline {
-            SMALL
+        let slack = if self.spec.mixing() == Mix::Separate {
+            self.input_slack()
         } else {
             FAST
         };
@@ -421,7 +425,7 @@ impl TowerRound {
             .flat_map(|x| self.unmerged_mix(b, self.spec.mixing(), x))
             .collect();
         let (full, last) = (add(b, &mixed, &late_key), add(b, &x, &late_key));
-        let chosen = selector(b, |b| select(b, control.open, &full, first));
+        let chosen = two_way_selector(b, control.open, &full, first);
         (
             self.prepare_decryption(b, control.reverse, &chosen),
             self.post_round(b, Form::Tower, 0, &last),

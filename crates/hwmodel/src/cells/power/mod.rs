@@ -97,7 +97,12 @@ impl MappedSimulator<'_> {
 
 impl MappedNetlist<'_> {
     /// The power in each of the first `lanes`, from the first of `cycles` through the others.
-    pub(super) fn power_samples(&self, cycles: &[Snapshot], lanes: usize, on_lane: &dyn Fn()) -> Vec<Power> {
+    pub(super) fn power_samples(
+        &self,
+        cycles: &[Snapshot],
+        lanes: usize,
+        on_lane: &dyn Fn(),
+    ) -> Vec<Power> {
         let annotated = Annotated::new(self);
         let mut replay = Replay::new(self, &annotated);
         let samples = (0..lanes).map(|lane| Power::of(replay.run(cycles, lane), cycles.len() - 1));

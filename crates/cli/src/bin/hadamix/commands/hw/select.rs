@@ -40,7 +40,7 @@ pub(super) struct CoreArgs {
     /// Add a register after the inversion, for two blocks in flight
     #[arg(long)]
     pipeline: bool,
-    /// How an involutory matrix is built [default: the most throughput per gate]
+    /// How an involutory matrix is built [default: separate for enc, shared for both]
     #[arg(long, value_parser = one_of(Mix::ALL, Mix::name))]
     mix: Option<Mix>,
     /// The tower field and offset, from `hw search`
