@@ -1,3 +1,27 @@
 //! The 256-bit block cipher FALCON, for research.
 #![no_std]
 #![forbid(unsafe_code)]
+
+mod ciphers;
+mod error;
+mod kernels;
+mod key;
+mod keyed;
+pub mod reference;
+mod round;
+
+pub use cipher;
+#[cfg(feature = "cipher04")]
+pub use cipher04;
+pub use ciphers::{DynFalcon, Falcon, Falcon256};
+pub use error::Error;
+pub use hadamix_gf256::{Backend, BackendError};
+
+/// A block of 32 bytes.
+pub type Block = cipher::Array<u8, cipher::consts::U32>;
+
+/// The number of rounds that FALCON's paper recommends.
+pub const DEFAULT_ROUNDS: usize = 16;
+
+/// The most rounds that there are round constants for.
+pub const MAX_ROUNDS: usize = 20;

@@ -8,6 +8,7 @@ extern crate std;
 mod algebra;
 #[cfg(feature = "analysis")]
 pub mod analysis;
+mod backend;
 mod field;
 pub mod hadamard;
 mod matrix;
@@ -18,7 +19,24 @@ pub mod reed_solomon;
 mod sbox;
 mod unroll;
 
+// Plumbing for the cipher crates, which may change in any release.
+#[cfg(feature = "cipher")]
+#[doc(hidden)]
+pub mod adapter;
+#[doc(hidden)]
+pub mod diagonals;
+#[doc(hidden)]
+pub mod lanes;
+#[doc(hidden)]
+pub mod portable;
+#[doc(hidden)]
+pub mod simd;
+#[cfg(feature = "table")]
+#[doc(hidden)]
+pub mod tables;
+
 pub use algebra::{Algebra, Bytes, Counter};
+pub use backend::{Backend, BackendError};
 pub use field::Gf256;
 pub use matrix::Matrix;
 pub use sbox::{INV_SBOX, SBOX};

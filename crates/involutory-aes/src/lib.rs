@@ -1,3 +1,28 @@
 //! AES with involutory MixColumns matrices, for research.
 #![no_std]
 #![forbid(unsafe_code)]
+
+mod diffusion;
+mod dynamic;
+mod error;
+mod kernels;
+mod key_expansion;
+mod keyed;
+mod layer;
+pub mod reference;
+mod schemes;
+mod typed;
+
+pub use cipher;
+#[cfg(feature = "cipher04")]
+pub use cipher04;
+pub use diffusion::Diffusion;
+pub use dynamic::{DynAes, SecretMatrixAes};
+pub use error::Error;
+pub use hadamix_gf256::{Backend, BackendError};
+pub use layer::Layer;
+pub use schemes::*;
+pub use typed::{InvolutoryAes, InvolutoryAesEnc};
+
+/// A block of 16 bytes.
+pub type Block = cipher::Array<u8, cipher::consts::U16>;

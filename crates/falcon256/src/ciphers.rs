@@ -1,0 +1,135 @@
+//! The public cipher types.
+
+use core::fmt;
+
+use cipher::consts::U32;
+use hadamix_gf256::{impl_block_cipher, simd::Platform};
+
+use crate::{
+    Backend, DEFAULT_ROUNDS, Error, MAX_ROUNDS,
+    key::Parameters,
+    keyed::{Direction, Schedule},
+};
+
+/// FALCON with the 16 rounds that its paper recommends.
+pub type Falcon256 = Falcon<DEFAULT_ROUNDS>;
+
+/// FALCON with 1 to 20 rounds; any other number fails to build.
+///
+/// `KeyInit::new` takes 32 bytes and `KeyInit::new_from_slice` takes 0 to 32; both pick the fastest
+/// constant-time back end. The length is part of the key: a key and the same key with a zero byte
+/// after it are unrelated. Both directions use the same round keys, so an encrypt-only type would
+/// save nothing.
+///
+/// ```compile_fail,E0080
+/// let _ = falcon256::Falcon::<21>::with_key_bits(&[], 0);
+/// ```
+#[derive(Clone)]
+pub struct Falcon<const ROUNDS: usize>(DynFalcon);
+
+impl<const ROUNDS: usize> Falcon<ROUNDS> {
+    /// The cipher with a key of 0 to 256 bits, in exactly ⌈`bits` / 8⌉ bytes. Bits count from the
+    /// top of byte 0, and those past the end are ignored.
+    ///
+    /// ```
+    /// let cipher = falcon256::Falcon256::with_key_bits(&[0xab, 0xc0], 11)?;
+    /// # Ok::<(), falcon256::Error>(())
+    /// ```
+    pub fn with_key_bits(key: &[u8], bits: usize) -> Result<Self, Error> {
+        Self::with_backend(key, bits, Backend::detect())
+    }
+
+    /// As [`with_key_bits`](Self::with_key_bits), on a chosen back end. Fails if this CPU lacks it,
+    /// or its feature is off.
+    pub fn with_backend(key: &[u8], bits: usize, backend: Backend) -> Result<Self, Error> {
+        const {
+            assert!(
+                ROUNDS >= 1 && ROUNDS <= MAX_ROUNDS,
+                "FALCON has 1 to 20 rounds"
+            )
+        };
+        DynFalcon::with_backend(ROUNDS, key, bits, backend).map(Self)
+    }
+
+    /// The back end in use.
+    pub fn backend(&self) -> Backend {
+        self.0.backend()
+    }
+
+    fn write_name(f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Falcon<{ROUNDS}>")
+    }
+}
+
+macro_rules! key_init {
+    ($cipher:ident) => {
+        impl<const ROUNDS: usize> $cipher::KeySizeUser for Falcon<ROUNDS> {
+            type KeySize = U32;
+        }
+
+        impl<const ROUNDS: usize> $cipher::KeyInit for Falcon<ROUNDS> {
+            fn new(key: &$cipher::Key<Self>) -> Self {
+                Self::with_key_bits(key, 256).expect("32 bytes are a valid key")
+            }
+
+            fn new_from_slice(key: &[u8]) -> Result<Self, $cipher::InvalidLength> {
+                Self::with_key_bits(key, key.len().saturating_mul(8))
+                    .map_err(|_| $cipher::InvalidLength)
+            }
+        }
+    };
+}
+
+key_init!(cipher);
+#[cfg(feature = "cipher04")]
+key_init!(cipher04);
+
+/// FALCON with its number of rounds chosen at run time. It is as fast as [`Falcon`].
+#[derive(Clone)]
+pub struct DynFalcon(Schedule);
+
+impl DynFalcon {
+    /// The cipher with 1 to 20 rounds and a key as for [`Falcon::with_key_bits`], on the fastest
+    /// constant-time back end.
+    pub fn new(rounds: usize, key: &[u8], bits: usize) -> Result<Self, Error> {
+        Self::with_backend(rounds, key, bits, Backend::detect())
+    }
+
+    /// The cipher on a chosen back end. Fails if this CPU lacks it, or its feature is off.
+    #[inline]
+    pub fn with_backend(
+        rounds: usize,
+        key: &[u8],
+        bits: usize,
+        backend: Backend,
+    ) -> Result<Self, Error> {
+        let parameters = Parameters::new(rounds, key, bits)?;
+        Ok(Self(Schedule::new(
+            Platform::for_cipher(backend, cfg!(feature = "table"))?,
+            parameters,
+        )))
+    }
+
+    /// The number of rounds.
+    pub fn rounds(&self) -> usize {
+        self.0.rounds
+    }
+
+    /// The back end in use.
+    pub fn backend(&self) -> Backend {
+        self.0.platform.backend()
+    }
+
+    fn write_name(f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("DynFalcon")
+    }
+}
+
+impl_block_cipher!(
+    [const ROUNDS: usize] Falcon<ROUNDS>, U32,
+    |this| encrypt: &Direction::<false>(&this.0.0), decrypt: &Direction::<true>(&this.0.0)
+);
+impl_block_cipher!(
+    [] DynFalcon, U32,
+    |this| encrypt: &Direction::<false>(&this.0), decrypt: &Direction::<true>(&this.0)
+);

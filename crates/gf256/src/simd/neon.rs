@@ -1,0 +1,95 @@
+//! The `neon` back end: AArch64 with the AES instructions.
+
+use core::{arch::aarch64::*, ops};
+
+use super::{
+    AesRound, Job, Register,
+    nibbles::{AesRegister, Nibbles},
+};
+use crate::lanes::{Packed, Pattern};
+
+cpufeatures::new!(cpu, "aes");
+pub(super) use cpu::get as is_supported;
+
+#[target_feature(enable = "aes")]
+pub(super) fn run<J: Job>(job: J) -> J::Output {
+    let lanes = Nibbles(Neon(vdupq_n_u8(0)));
+    job.vector(lanes, lanes)
+}
+
+/// Proves the AES instructions; NEON itself is enabled for the whole target.
+#[derive(Clone, Copy)]
+struct Neon(uint8x16_t);
+
+impl Neon {
+    intrinsics! {
+        fn words(self) -> uint64x2_t { vreinterpretq_u64_u8(self.0) }
+        fn with_words(self, words: uint64x2_t) -> Self { Self(vreinterpretq_u8_u64(words)) }
+    }
+}
+
+impl ops::BitXor for Neon {
+    type Output = Self;
+    intrinsics! { fn bitxor(self, other: Self) -> Self { Self(veorq_u8(self.0, other.0)) } }
+}
+
+impl ops::BitAnd for Neon {
+    type Output = Self;
+    intrinsics! { fn bitand(self, other: Self) -> Self { Self(vandq_u8(self.0, other.0)) } }
+}
+
+impl Packed for Neon {
+    const BYTES: usize = 16;
+
+    intrinsics! {
+        fn load(self, bytes: &[u8]) -> Self { Self(vld1q_u8(bytes[..16].as_ptr())) }
+        fn store(self, bytes: &mut [u8]) { vst1q_u8(bytes[..16].as_mut_ptr(), self.0) }
+        fn broadcast(self, bytes: &[u8; 16]) -> Self { Self(vld1q_u8(bytes.as_ptr())) }
+        fn shuffle(self, pattern: &Pattern) -> Self { Self(vqtbl1q_u8(self.0, self.load(pattern).0)) }
+        fn add_words(self, other: Self) -> Self { self.with_words(vaddq_u64(self.words(), other.words())) }
+        fn sub_words(self, other: Self) -> Self { self.with_words(vsubq_u64(self.words(), other.words())) }
+        fn rotate_words(self, counts: [u32; 2]) -> Self {
+            // A negative count shifts right.
+            let left = vld1q_s64([i64::from(counts[0]), i64::from(counts[1])].as_ptr());
+            let right = vsubq_s64(left, vdupq_n_s64(64));
+            self.with_words(vorrq_u64(vshlq_u64(self.words(), left), vshlq_u64(self.words(), right)))
+        }
+        fn unzip_words(self, other: Self) -> [Self; 2] {
+            let [a, b] = [self.words(), other.words()];
+            [self.with_words(vzip1q_u64(a, b)), self.with_words(vzip2q_u64(a, b))]
+        }
+    }
+
+    #[inline(always)]
+    fn zip_words(self, odd: Self) -> [Self; 2] {
+        self.unzip_words(odd)
+    }
+}
+
+impl Register for Neon {
+    intrinsics! {
+        fn lookup(self, indices: Self) -> Self { Self(vqtbl1q_u8(self.0, indices.0)) }
+        fn high_nibbles(self) -> Self { Self(vshrq_n_u8::<4>(self.0)) }
+        fn top_bits(self) -> Self { Self(vcltzq_s8(vreinterpretq_s8_u8(self.0))) }
+        fn add_bytes(self, other: Self) -> Self { Self(vaddq_u8(self.0, other.0)) }
+        fn fill(self, byte: u8) -> Self { Self(vdupq_n_u8(byte)) }
+        fn interleave(self, other: Self) -> [Self; 2] {
+            [Self(vzip1q_u8(self.0, other.0)), Self(vzip2q_u8(self.0, other.0))]
+        }
+    }
+}
+
+impl AesRegister for Neon {
+    intrinsics! {
+        fn aes_round(self, round: AesRound, key: Self) -> Self {
+            // These instructions add their key first, so they are given zero.
+            let zero = vdupq_n_u8(0);
+            key ^ Self(match (round.inverse, round.last) {
+                (false, false) => vaesmcq_u8(vaeseq_u8(self.0, zero)),
+                (false, true) => vaeseq_u8(self.0, zero),
+                (true, false) => vaesimcq_u8(vaesdq_u8(self.0, zero)),
+                (true, true) => vaesdq_u8(self.0, zero),
+            })
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! Diffusion layers that are known at compile time.
+
+use crate::kernels::Kernels;
+
+/// An involutory `N`×`N` Hadamard matrix, as a type. `N` is 2, 4, 8 or 16.
+///
+/// The matrix is M\[i\]\[j\] = `ROW`\[i xor j\], and acts on each run of `N` state bytes.
+///
+/// ```
+/// use involutory_aes::cipher::{BlockCipherDecrypt, BlockCipherEncrypt, KeyInit};
+/// use involutory_aes::{Diffusion, InvolutoryAes};
+///
+/// struct Mine;
+///
+/// impl Diffusion<4> for Mine {
+///     const ROW: [u8; 4] = [0x01, 0x02, 0xb0, 0xb2];
+/// }
+///
+/// let cipher = InvolutoryAes::<Mine, 4, 16>::new(&[7; 16].into());
+/// let mut block = [0; 16].into();
+/// cipher.encrypt_block(&mut block);
+/// assert_ne!(block, [0; 16]);
+/// cipher.decrypt_block(&mut block);
+/// assert_eq!(block, [0; 16]);
+/// ```
+///
+/// A matrix that is not involutory fails to build (`cargo check` does not get that far), with
+/// "the matrix is not involutory: the entries of Diffusion::ROW must XOR to 1":
+///
+/// ```compile_fail,E0080
+/// use involutory_aes::{Diffusion, InvolutoryAes, cipher::KeyInit};
+///
+/// struct Wrong;
+///
+/// impl Diffusion<4> for Wrong {
+///     const ROW: [u8; 4] = [0x01, 0x02, 0x04, 0x08];
+/// }
+///
+/// let _ = InvolutoryAes::<Wrong, 4, 16>::new(&[7; 16].into());
+/// ```
+///
+/// Nothing else is checked: `hadamix matrix check` and `hadamix analyze` tell whether it diffuses.
+pub trait Diffusion<const N: usize>: Sized {
+    /// The first row. Its entries must XOR to 1, which is what makes the matrix involutory.
+    const ROW: [u8; N];
+
+    /// Whether a round has ShiftRows. Without it, a matrix below 16×16 never mixes the whole block.
+    const SHIFT_ROWS: bool = N < 16;
+
+    /// The end of the cipher's `AlgorithmName`, after "Aes128" or the like.
+    const NAME: &'static str = "Custom";
+
+    /// Set by standard AES alone.
+    #[doc(hidden)]
+    const IS_STANDARD: Sealed = Sealed(false);
+
+    #[doc(hidden)]
+    const ENCRYPT: &'static Kernels = &Kernels::fixed::<Self, N, false>();
+
+    #[doc(hidden)]
+    const DECRYPT: &'static Kernels = &Kernels::fixed::<Self, N, true>();
+}
+
+/// A flag that other crates cannot set.
+#[allow(unreachable_pub)]
+pub struct Sealed(pub(crate) bool);

@@ -1,0 +1,115 @@
+//! The ciphers whose matrix and key size are chosen at run time.
+
+use core::fmt;
+
+use cipher::consts::U16;
+use hadamix_gf256::impl_block_cipher;
+
+use crate::{
+    Backend, Error, Layer, Scheme,
+    kernels::Kernels,
+    key_expansion::Key,
+    keyed::{Direction, platform},
+};
+
+/// A built-in cipher whose scheme and key size are chosen at run time. It runs the same kernels as
+/// the typed ciphers, at the same speed.
+///
+/// ```
+/// use involutory_aes::{DynAes, cipher::BlockCipherEncrypt};
+///
+/// let cipher = DynAes::new("scheme3-mds".parse()?, &[0; 24])?;
+/// let mut block = [0; 16].into();
+/// cipher.encrypt_block(&mut block);
+/// # Ok::<(), involutory_aes::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct DynAes {
+    encrypt: Direction,
+    decrypt: Direction,
+}
+
+impl DynAes {
+    /// The cipher on the fastest constant-time back end. The key has 16, 24 or 32 bytes.
+    pub fn new(scheme: Scheme, key: &[u8]) -> Result<Self, Error> {
+        Self::with_backend(scheme, key, Backend::detect())
+    }
+
+    /// The cipher on a chosen back end. Fails if this CPU lacks it, or its feature is off.
+    pub fn with_backend(scheme: Scheme, key: &[u8], backend: Backend) -> Result<Self, Error> {
+        let [forward, inverse] = scheme.kernels();
+        let encrypt = Direction::encrypt(platform(backend)?, forward, Key::new(key)?);
+        Ok(Self {
+            decrypt: encrypt.decrypt(inverse),
+            encrypt,
+        })
+    }
+}
+
+/// AES with an involutory Hadamard matrix that is given at run time, for research. It is
+/// constant-time in the matrix as well as in the key and the data.
+///
+/// A secret matrix adds at most 32 bits if it comes from [`Layer::from_secret`], so the key must be
+/// strong enough by itself.
+///
+/// ```
+/// use involutory_aes::cipher::{BlockCipherEncrypt, KeyInit};
+/// use involutory_aes::{Aes128Scheme1, Layer, SecretMatrixAes};
+///
+/// let cipher = SecretMatrixAes::new(&Layer::hadamard(&[1, 2, 4, 6])?, &[7; 16])?;
+/// let (mut ours, mut built_in) = ([0; 16].into(), [0; 16].into());
+/// cipher.encrypt_block(&mut ours);
+/// Aes128Scheme1::new(&[7; 16].into()).encrypt_block(&mut built_in);
+/// assert_eq!(ours, built_in);
+/// # Ok::<(), involutory_aes::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct SecretMatrixAes {
+    encrypt: Direction,
+    decrypt: Direction,
+}
+
+impl SecretMatrixAes {
+    /// The cipher on the fastest constant-time back end. The key has 16, 24 or 32 bytes.
+    ///
+    /// The layer of standard AES is refused, because it is not involutory.
+    pub fn new(layer: &Layer, key: &[u8]) -> Result<Self, Error> {
+        Self::with_backend(layer, key, Backend::detect())
+    }
+
+    /// The cipher on a chosen back end, which cannot be [`Backend::Table`].
+    pub fn with_backend(layer: &Layer, key: &[u8], backend: Backend) -> Result<Self, Error> {
+        if layer.circulant || layer.size() == 0 {
+            return Err(Error::NotInvolutory);
+        }
+        if !backend.is_constant_time() {
+            return Err(Error::VariableTime);
+        }
+        let [forward, inverse] = Kernels::secret(layer.size());
+        let mut encrypt = Direction::encrypt(platform(backend)?, forward, Key::new(key)?);
+        encrypt.set_layer(layer);
+        Ok(Self {
+            decrypt: encrypt.decrypt(inverse),
+            encrypt,
+        })
+    }
+}
+
+macro_rules! traits {
+    ($($type:ident),*) => {$(
+        impl $type {
+            /// The back end in use.
+            pub fn backend(&self) -> Backend {
+                self.encrypt.platform.backend()
+            }
+
+            fn write_name(f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(stringify!($type))
+            }
+        }
+
+        impl_block_cipher!([] $type, U16, |this| encrypt: &this.encrypt, decrypt: &this.decrypt);
+    )*};
+}
+
+traits!(DynAes, SecretMatrixAes);

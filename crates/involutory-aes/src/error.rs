@@ -1,0 +1,51 @@
+//! Why a cipher chosen at run time cannot be made.
+
+use core::fmt;
+
+use crate::{BackendError, Scheme};
+
+/// Why a cipher chosen at run time cannot be made. No error holds a secret.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// The key has this many bytes, and not 16, 24 or 32.
+    KeyLength(usize),
+    /// No scheme has that name.
+    UnknownScheme,
+    /// The matrix has this size, and not 2, 4, 8 or 16.
+    MatrixSize(usize),
+    /// The matrix is not an involutory Hadamard matrix.
+    NotInvolutory,
+    /// A matrix given at run time was asked to run on the variable-time back end.
+    VariableTime,
+    /// The back end cannot be used.
+    Backend(BackendError),
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::KeyLength(bytes) => write!(f, "the key has {bytes} bytes; it must have 16, 24 or 32"),
+            Self::UnknownScheme => {
+                f.write_str("unknown scheme; choose one of:")?;
+                Scheme::ALL.iter().try_for_each(|name| write!(f, " {name}"))
+            }
+            Self::MatrixSize(size) => write!(f, "the matrix is {size}×{size}; its size must be 2, 4, 8 or 16"),
+            Self::NotInvolutory => f.write_str(
+                "the matrix is not an involutory Hadamard matrix: the entries of its row must XOR to 1",
+            ),
+            Self::VariableTime => f.write_str(
+                "a matrix given at run time needs a constant-time back end, and table is not one",
+            ),
+            Self::Backend(error) => error.fmt(f),
+        }
+    }
+}
+
+impl core::error::Error for Error {}
+
+impl From<BackendError> for Error {
+    fn from(error: BackendError) -> Self {
+        Self::Backend(error)
+    }
+}

@@ -1,0 +1,144 @@
+//! The sequence of rounds, on each layout of the state.
+
+use cipher::{Array, InOut, InOutBuf};
+use hadamix_gf256::{
+    diagonals::sub_and_shift,
+    lanes::{Lanes, Packed, Sliced, shift_rows},
+    simd::{AesRound, Vector},
+    unroll,
+};
+
+use super::mix::Mix;
+use crate::{Block, key_expansion::RoundKeys, keyed::Direction};
+
+/// A batch, with value i holding byte i of every block: ShiftRows only renames values, and the
+/// matrix needs no shuffle.
+#[inline(always)]
+pub(super) fn sliced<L: Sliced, X: Mix<N>, const N: usize>(
+    lanes: L,
+    inverse: bool,
+    keyed: &Direction,
+    mut blocks: InOutBuf<'_, '_, Block>,
+) {
+    let (first, middle, last) = keyed.keys();
+    let factors = X::prepare(lanes, &keyed.factors);
+    let shift = X::shift_rows(keyed);
+
+    let mut state = lanes.slice(Array::slice_as_flattened(blocks.get_in()));
+    add_sliced_key(lanes, &mut state, first);
+    for key in middle {
+        state = sub_and_shift_sliced(lanes, inverse, shift, &state);
+        for (column, key) in state.as_chunks_mut().0.iter_mut().zip(key.as_chunks().0) {
+            *column = X::sliced(lanes, &factors, inverse, *column);
+            add_sliced_key::<L, N>(lanes, column, key);
+        }
+    }
+    state = sub_and_shift_sliced(lanes, inverse, shift, &state);
+    add_sliced_key(lanes, &mut state, last);
+    lanes.unslice(
+        state,
+        middle.len() + 1,
+        Array::slice_as_flattened_mut(blocks.get_out()),
+    );
+}
+
+#[inline(always)]
+fn sub_and_shift_sliced<L: Sliced>(
+    lanes: L,
+    inverse: bool,
+    shift: bool,
+    state: &[L::Bytes; 16],
+) -> [L::Bytes; 16] {
+    let mut shifted = *state;
+    if shift {
+        unroll!(I in 16 => {
+            shifted[I] = state[usize::from(shift_rows(inverse)[I])];
+        });
+    }
+    lanes.sub_sliced(inverse, &shifted)
+}
+
+#[inline(always)]
+fn add_sliced_key<L: Lanes, const N: usize>(lanes: L, values: &mut [L::Bytes; N], key: &[u8; N]) {
+    for i in 0..N {
+        values[i] = values[i] ^ lanes.splat(key[i]);
+    }
+}
+
+/// One block in one value.
+#[inline(always)]
+pub(super) fn packed<L: Lanes<Bytes: Packed>, X: Mix<N>, const N: usize>(
+    lanes: L,
+    inverse: bool,
+    keyed: &Direction,
+    mut block: InOut<'_, '_, Block>,
+) {
+    let (first, middle, last) = keyed.keys();
+    let factors = X::prepare(lanes, &keyed.row);
+    let shift = X::shift_rows(keyed);
+    let zero = lanes.splat(0);
+
+    let mut state = zero.load(block.get_in()) ^ zero.load(first);
+    for key in middle {
+        state = X::packed_round(lanes, &factors, inverse, shift, state, zero.load(key));
+    }
+    (sub_and_shift(lanes, inverse, shift, state) ^ zero.load(last)).store(block.get_out());
+}
+
+/// Standard AES on the CPU's own instructions, on as many blocks as fill `REGISTERS`.
+#[inline(always)]
+pub(super) fn aes_instructions<V: Vector, const REGISTERS: usize>(
+    lanes: V,
+    inverse: bool,
+    keyed: &Direction,
+    mut blocks: InOutBuf<'_, '_, Block>,
+) {
+    let (first, middle, last) = keyed.keys();
+    let (zero, width) = (lanes.splat(0), V::Bytes::BYTES);
+
+    let input = &Array::slice_as_flattened(blocks.get_in())[..REGISTERS * width];
+    let mut state = [zero.broadcast(first); REGISTERS];
+    for (i, value) in state.iter_mut().enumerate() {
+        *value = *value ^ zero.load(&input[i * width..]);
+    }
+    for key in middle {
+        for value in &mut state {
+            *value = lanes.aes_round(
+                AesRound {
+                    inverse,
+                    last: false,
+                },
+                *value,
+                zero.broadcast(key),
+            );
+        }
+    }
+    let output = &mut Array::slice_as_flattened_mut(blocks.get_out())[..REGISTERS * width];
+    for (i, &value) in state.iter().enumerate() {
+        let round = AesRound {
+            inverse,
+            last: true,
+        };
+        lanes
+            .aes_round(round, value, zero.broadcast(last))
+            .store(&mut output[i * width..]);
+    }
+}
+
+/// The round keys of the equivalent inverse cipher: reversed, the inner ones through the matrix.
+#[inline(always)]
+pub(super) fn reverse_keys<L: Lanes<Bytes: Packed>, X: Mix<N>, const N: usize>(
+    lanes: L,
+    encrypt: &Direction,
+    keys: &mut RoundKeys,
+) {
+    let (first, middle, last) = encrypt.keys();
+    let factors = X::prepare(lanes, &encrypt.row);
+    let zero = lanes.splat(0);
+
+    keys[0] = *last;
+    for (reversed, key) in keys[1..].iter_mut().zip(middle.iter().rev()) {
+        X::packed(lanes, &factors, true, zero.load(key), zero).store(reversed);
+    }
+    keys[middle.len() + 1] = *first;
+}

@@ -1,0 +1,174 @@
+//! Diffusion layers as values.
+
+use core::fmt;
+
+use hadamix_gf256::Gf256;
+
+use crate::{Diffusion, Error};
+
+/// The linear part of a round: a matrix, and whether ShiftRows comes before it.
+///
+/// The matrix may be a secret, so `Debug` does not show it.
+#[derive(Clone)]
+pub struct Layer {
+    /// Padded with zeros.
+    pub(crate) row: [u8; 16],
+    size: usize,
+    pub(crate) circulant: bool,
+    shift_rows: bool,
+}
+
+impl Layer {
+    /// The Hadamard matrix M\[i\]\[j\] = row\[i xor j\], with ShiftRows if it is below 16×16.
+    ///
+    /// Fails unless the row has 2, 4, 8 or 16 entries that XOR to 1, which is what makes the
+    /// matrix involutory. It need not be MDS. The time reveals only whether it failed.
+    pub fn hadamard(row: &[u8]) -> Result<Self, Error> {
+        let mut layer = Self::zero(row.len())?;
+        if row.iter().fold(0, |sum, entry| sum ^ entry) != 1 {
+            return Err(Error::NotInvolutory);
+        }
+        layer.row[..row.len()].copy_from_slice(row);
+        Ok(layer)
+    }
+
+    /// Derives a matrix that is always involutory and MDS from uniformly random bytes, such as a
+    /// KDF's output, in constant time. It has ShiftRows if it is below 16×16.
+    ///
+    /// **This adds very little secrecy.** It picks, as good as evenly, among 254 matrices of
+    /// size 2, 64,008 of size 4 (16 bits), 15,873,984 of size 8 (24 bits) and 3,809,756,160 of
+    /// size 16 (32 bits). The key must be strong enough by itself.
+    ///
+    /// The matrix is Hadamard-Cauchy: row\[i\] = c / (p\[size\] + p\[i\]), where p is linear and
+    /// one-to-one in the bits of its index, p\[1\] = 1, and c makes the row sum to 1. For
+    /// k = 0, 1, ..., let w be little-endian 32-bit word k of `secret` and m = 2^(k+1); then
+    /// p\[m\] is number ⌊w·(256 − m) / 2^32⌋, from 0, of the bytes that are not among p\[0..m\].
+    pub fn from_secret(size: usize, secret: &[u8; 16]) -> Result<Self, Error> {
+        let mut layer = Self::zero(size)?;
+        let mut points = [0; 32];
+        points[1] = 1;
+        for (step, word) in secret.as_chunks().0[..size.ilog2() as usize]
+            .iter()
+            .enumerate()
+        {
+            let known = 2 << step;
+            let rank = (u64::from(u32::from_le_bytes(*word)) * (256 - known as u64)) >> 32;
+            let outside = nth_outside(&points[..known], rank as u32);
+            for i in 0..known {
+                points[known + i] = points[i] ^ outside;
+            }
+        }
+        let mut sum = <Gf256>::ZERO;
+        for (entry, &point) in layer.row.iter_mut().zip(&points[size..2 * size]) {
+            *entry = <Gf256>::inv(Gf256(point)).0;
+            sum += Gf256(*entry);
+        }
+        let scale = sum.inv();
+        layer.row = layer.row.map(|entry| (Gf256(entry) * scale).0);
+        Ok(layer)
+    }
+
+    /// The same matrix, with or without ShiftRows.
+    #[must_use]
+    pub const fn with_shift_rows(mut self, shift_rows: bool) -> Self {
+        self.shift_rows = shift_rows;
+        self
+    }
+
+    /// Whether a round has ShiftRows.
+    pub const fn shift_rows(&self) -> bool {
+        self.shift_rows
+    }
+
+    /// The number of rows, and of columns.
+    pub const fn size(&self) -> usize {
+        self.size
+    }
+
+    /// The first row.
+    pub const fn row(&self) -> &[u8] {
+        self.row.split_at(self.size).0
+    }
+
+    /// One entry of the matrix. Panics unless both indices are below [`size`](Self::size).
+    pub const fn entry(&self, row: usize, column: usize) -> u8 {
+        assert!(row < self.size && column < self.size, "no such entry");
+        self.row[if self.circulant {
+            (4 + column - row) % 4
+        } else {
+            row ^ column
+        }]
+    }
+
+    /// The layer with the inverse matrix, which only for standard AES is another.
+    pub(crate) const fn inverse(&self) -> Self {
+        const AES_INVERSE: [u8; 16] =
+            padded(hadamix_gf256::named::AES.inverse().unwrap().rows()[0]);
+        Self {
+            row: if self.circulant {
+                AES_INVERSE
+            } else {
+                self.row
+            },
+            ..*self
+        }
+    }
+
+    pub(crate) const fn of<M: Diffusion<N>, const N: usize>() -> Self {
+        Self {
+            row: padded(M::ROW),
+            size: N,
+            circulant: M::IS_STANDARD.0,
+            shift_rows: M::SHIFT_ROWS,
+        }
+    }
+
+    fn zero(size: usize) -> Result<Self, Error> {
+        match size {
+            2 | 4 | 8 | 16 => Ok(Self {
+                row: [0; 16],
+                size,
+                circulant: false,
+                shift_rows: size < 16,
+            }),
+            _ => Err(Error::MatrixSize(size)),
+        }
+    }
+}
+
+const fn padded<const N: usize>(row: [u8; N]) -> [u8; 16] {
+    let mut padded = [0; 16];
+    padded.split_at_mut(N).0.copy_from_slice(&row);
+    padded
+}
+
+/// Byte number `rank` of those not in `taken`: the least x with x = rank + |{taken ≤ x}|.
+fn nth_outside(taken: &[u8], rank: u32) -> u8 {
+    let mut x = rank;
+    for _ in taken {
+        // The borrow of a subtraction compares without a branch.
+        let at_most_x = taken
+            .iter()
+            .map(|&byte| u32::from(byte).wrapping_sub(x.wrapping_add(1)) >> 31);
+        x = at_most_x.fold(rank, u32::wrapping_add);
+    }
+    x as u8
+}
+
+impl fmt::Debug for Layer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Layer")
+            .field("size", &self.size)
+            .field("shift_rows", &self.shift_rows)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Wipes the matrix. Ciphers refuse the layer afterwards.
+#[cfg(feature = "zeroize")]
+impl zeroize::Zeroize for Layer {
+    fn zeroize(&mut self) {
+        self.row.zeroize();
+        self.size = 0;
+    }
+}

@@ -1,0 +1,98 @@
+//! Every back end against the reference, and standard AES against the `aes` crate.
+
+use involutory_aes::{
+    cipher::{Array, BlockCipherEncrypt, KeyInit},
+    *,
+};
+use test_support::ciphers::{
+    MOST_BLOCKS, assert_matches,
+    proptest::{collection::vec, prelude::*},
+    seeded,
+};
+
+fn by_reference(layer: &Layer, key: &[u8], plain: &[u8]) -> Vec<u8> {
+    let encrypt = |&block| reference::encrypt(layer, key, block, |_, _, _| ()).unwrap();
+    plain.as_chunks().0.iter().flat_map(encrypt).collect()
+}
+
+fn by_aes_crate<C: KeyInit + BlockCipherEncrypt>(key: &[u8], plain: &[u8]) -> Vec<u8> {
+    let mut data = plain.to_vec();
+    C::new_from_slice(key)
+        .unwrap()
+        .encrypt_blocks(Array::slice_as_chunks_mut(&mut data).0);
+    data
+}
+
+fn backends() -> impl Iterator<Item = Backend> {
+    let is_built = |backend: &Backend| *backend != Backend::Table || cfg!(feature = "table");
+    Backend::ALL
+        .iter()
+        .copied()
+        .filter(is_built)
+        .filter(|backend| backend.is_available())
+}
+
+struct Smallest;
+
+impl Diffusion<2> for Smallest {
+    const ROW: [u8; 2] = [0x9c, 0x9d];
+}
+
+struct WithoutShiftRows;
+
+impl Diffusion<4> for WithoutShiftRows {
+    const ROW: [u8; 4] = [0x00, 0xe1, 0x37, 0xd7];
+    const SHIFT_ROWS: bool = false;
+}
+
+proptest! {
+    #![proptest_config(seeded(3))]
+
+    #[test]
+    fn built_in_schemes(key: [u8; 32], plain in vec(any::<u8>(), 16 * MOST_BLOCKS)) {
+        for &scheme in Scheme::ALL {
+            for key in [&key[..16], &key[..24], &key[..]] {
+                let encrypted = by_reference(&scheme.layer(), key, &plain);
+                for backend in backends() {
+                    assert_matches(&DynAes::with_backend(scheme, key, backend).unwrap(), &plain, &encrypted);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn standard_aes_is_the_aes_crates(key: [u8; 32], plain in vec(any::<u8>(), 16 * MOST_BLOCKS)) {
+        let (short, middle) = (&key[..16], &key[..24]);
+        assert_matches(&Aes128::new_from_slice(short).unwrap(), &plain, &by_aes_crate::<aes::Aes128>(short, &plain));
+        assert_matches(&Aes192::new_from_slice(middle).unwrap(), &plain, &by_aes_crate::<aes::Aes192>(middle, &plain));
+        assert_matches(&Aes256::new(&key.into()), &plain, &by_aes_crate::<aes::Aes256>(&key, &plain));
+    }
+
+    #[test]
+    fn matrices_given_at_run_time(key: [u8; 24], mut row: [u8; 16], plain in vec(any::<u8>(), 16 * MOST_BLOCKS)) {
+        for size in [2, 4, 8, 16] {
+            row[0] = row[1..size].iter().fold(1, |sum, entry| sum ^ entry);
+            for shift_rows in [false, true] {
+                let layer = Layer::hadamard(&row[..size]).unwrap().with_shift_rows(shift_rows);
+                let encrypted = by_reference(&layer, &key, &plain);
+                for backend in backends().filter(|backend| backend.is_constant_time()) {
+                    let cipher = SecretMatrixAes::with_backend(&layer, &key, backend).unwrap();
+                    assert_matches(&cipher, &plain, &encrypted);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_users_const_matrices(key: [u8; 16], plain in vec(any::<u8>(), 16 * MOST_BLOCKS)) {
+        let smallest = by_reference(&Layer::hadamard(&Smallest::ROW).unwrap(), &key, &plain);
+        let layer = Layer::hadamard(&WithoutShiftRows::ROW).unwrap().with_shift_rows(false);
+        let unshifted = by_reference(&layer, &key, &plain);
+        for backend in backends() {
+            let cipher = InvolutoryAes::<Smallest, 2, 16>::with_backend(&key, backend).unwrap();
+            assert_matches(&cipher, &plain, &smallest);
+            let cipher = InvolutoryAes::<WithoutShiftRows, 4, 16>::with_backend(&key, backend).unwrap();
+            assert_matches(&cipher, &plain, &unshifted);
+        }
+    }
+}
