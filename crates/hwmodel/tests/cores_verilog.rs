@@ -124,10 +124,15 @@ fn the_aes_cores_give_the_nist_answers_in_icarus() {
                 &spec,
             )
         };
-        // Icarus takes milliseconds for each cycle, so the longer file is sampled.
+        // Icarus takes milliseconds for each cycle, so the other cores get a sample of the long file.
+        let stride = if spec == Spec::new(Arch::Paper, spec.direction) {
+            1
+        } else {
+            37
+        };
         let vectors: Vec<Vector> = read("GFSbox")
             .into_iter()
-            .chain(read("VarTxt").into_iter().step_by(37))
+            .chain(read("VarTxt").into_iter().step_by(stride))
             .collect();
         assert_passes_in_icarus(&spec, &vectors);
     }

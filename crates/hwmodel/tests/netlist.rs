@@ -203,7 +203,7 @@ fn statistics_group_blocks_by_kind() {
     let path = netlist.critical_path();
     assert_eq!(
         (path.to_string().as_str(), path.to.as_str()),
-        ("1 AND + 1 XOR + 1 selector", "count[2]")
+        ("1 AND + 1 XOR + 1 selector", "value[2]")
     );
 }
 

@@ -44,7 +44,8 @@ impl Optimizer<'_> {
     /// Makes `root` an inverter of `complement`, and has its sinks do without it if they can.
     fn hand_over(&mut self, root: Id, complement: Id) {
         let models = self.graph.models;
-        self.graph.set(root, Node::new(models.small_inverter(), &[complement]));
+        self.graph
+            .set(root, Node::new(models.small_inverter(), &[complement]));
         let sinks = self.graph.sinks[root].clone();
         let reluctance = models.inverter_area() * (0.2 + self.uniform());
         self.absorb_all(&sinks, root, complement, reluctance);

@@ -192,7 +192,11 @@ impl Models {
     fn opposite_of(&self, model: &Model) -> Option<ModelId> {
         let inverts = |pin| truth::negate_variable(model.function, pin) == !model.function;
         (model.pins.len() > 1 && (0..model.pins.len()).all(inverts)).then_some(())?;
-        let sizes = self.family(self.find(!model.function)?).sizes.iter().copied();
+        let sizes = self
+            .family(self.find(!model.function)?)
+            .sizes
+            .iter()
+            .copied();
         let distance = |size: &ModelId| (self[*size].area - model.area).abs();
         sizes.min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }

@@ -43,7 +43,8 @@ impl<'a> Optimizer<'a> {
             unit_load: inverter.pins[0].map(|pin| pin + wire_load.capacitance(1)),
             relatives: Vec::new(),
             new_inverters: Vec::new(),
-            temperature: 0.0, chances: knob("CH", 6.0) as usize,
+            temperature: 0.0,
+            chances: knob("CH", 6.0) as usize,
             stats: Default::default(),
         }
     }
@@ -66,7 +67,8 @@ impl<'a> Optimizer<'a> {
             self.temperature = t0 * (1.0 - done);
             let order = self.graph.order();
             for batch in order.chunks(order.len().div_ceil(refreshes)) {
-                self.cost.refresh(&self.graph, resolution, weight * (w0 + (w1 - w0) * done));
+                self.cost
+                    .refresh(&self.graph, resolution, weight * (w0 + (w1 - w0) * done));
                 self.remember(&mut best, weight);
                 batch.iter().for_each(|&id| self.visit(id));
             }
@@ -102,7 +104,9 @@ impl<'a> Optimizer<'a> {
             Kind::Gate => {
                 let depth = self.random.pick(&[0, 1, 1, 1, 2, 2, 3]);
                 let invert = self.random.one_in(2);
-                self.attempt(usize::from(invert), id, |this| this.rewrite(id, depth, invert));
+                self.attempt(usize::from(invert), id, |this| {
+                    this.rewrite(id, depth, invert)
+                });
                 self.attempt(2, id, |this| this.flip(id));
                 match self.random.below(2) {
                     1 => self.attempt(3, id, |this| this.swap_pins(id)),

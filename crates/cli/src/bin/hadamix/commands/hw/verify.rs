@@ -188,10 +188,7 @@ fn read(spec: &Spec, path: &Path) -> Result<Answers> {
         skipped_records += usize::from(vectors.0.len() == before);
     }
     if vectors.0.is_empty() {
-        let message = format!(
-            "none of its {skipped_records} records suits {}",
-            spec.module_name()
-        );
+        let message = format!("none of its records suits {}", spec.module_name());
         return Err(Error::failed(message).hint(
             "match the file with --key-bits 128 or 256, and --direction both for decryption",
         ));

@@ -1,0 +1,258 @@
+//! `hadamix hw export`, `verify` and `search`.
+
+mod common;
+
+use common::{Sandbox, vector_path};
+use expect_test::expect;
+
+const ZERO: &str = "00000000000000000000000000000000";
+/// AES-128 of the zero block under the zero key.
+const ANSWER: &str = "66e94bd4ef8a2c3b884cfa59ca342b2e";
+
+fn record(section: &str, ciphertext: &str) -> String {
+    format!(
+        "[{section}]\nCOUNT = 0\nKEY = {ZERO}\nPLAINTEXT = {ZERO}\nCIPHERTEXT = {ciphertext}\n\n"
+    )
+}
+
+#[test]
+fn export_is_deterministic_and_states_its_ports() {
+    let sandbox = Sandbox::new();
+    let line = "hw export --arch paper --direction both --pipeline --top aes";
+    let text = sandbox.ok(line);
+    sandbox.ok(&format!("{line} -o aes.v --testbench tb.v"));
+    assert_eq!(text.as_bytes(), sandbox.read("aes.v"));
+    assert!(
+        String::from_utf8(sandbox.read("tb.v"))
+            .unwrap()
+            .contains("module aes_tb;")
+    );
+    expect![[r#"
+        // aes encryption and decryption with a 128-bit key, a block every 10 cycles.
+        // Written by: hadamix hw export --arch paper --direction both --pipeline
+        // Tower field and offset (beta,alpha,gamma): 50,15,6e
+        //
+        // Inputs are sampled on the rising edge of clk. The top byte of a bus is byte 0.
+        // rst_n          Synchronous reset, active low. Load a key after it.
+        // ready          The next edge accepts key_load or start. Never raise both.
+        // key, key_load  Stores a key. A block under way is not disturbed.
+        // decrypt        Sampled with key_load. Give the cipher key in either direction.
+        // din, start     Begins a block. Neither key nor din need be held.
+        // dout, valid    The result, for one cycle. dout is combinational from registers.
+        //
+        // Count the edge that accepts start as edge 0. Edge 20 samples dout.
+        // ready stays high for edge 1, which can accept a second block (sampled at edge 21) or a key.
+        // It is then low, and the next edge that accepts anything is edge 20.
+        // After a decryption key the core next accepts anything 22 edges later,
+        // or at edge 41 if the key came at edge 1.
+        //
+        // The core has no countermeasures against side channels or faults, and reset does not erase keys.
+
+        // All modules share this file, so most cannot be named after it.
+        /* verilator lint_off DECLFILENAME */
+        `default_nettype none
+
+        module aes (
+          input  wire clk,
+          input  wire rst_n,
+          input  wire [127:0] key,
+          input  wire key_load,
+          input  wire decrypt,
+          input  wire [127:0] din,
+          input  wire start,
+          output wire ready,
+          output wire [127:0] dout,
+          output wire valid
+    "#]].assert_eq(&text[..text.find(");").unwrap()]);
+}
+
+#[test]
+fn export_refuses_what_it_cannot_do_and_writes_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old.v", "mine");
+    sandbox.snapshot(
+        "hw export --arch table --pipeline -o a.v",
+        expect![[r#"
+        error: the tower and table baselines have no pipeline; use the paper architecture
+        [exit 2]
+    "#]],
+    );
+    sandbox.snapshot(
+        "hw export --arch paper --mix shared",
+        expect![[r#"
+        error: the AES matrix is neither involutory nor Hadamard, so its only mix is `separate`
+        [exit 2]
+    "#]],
+    );
+    sandbox.snapshot(
+        "hw export --key-bits 192",
+        expect![[r#"
+        error: invalid value '192' for '--key-bits <BITS>'
+          [possible values: 128, 256]
+
+        For more information, try '--help'.
+        [exit 2]
+    "#]],
+    );
+    sandbox.snapshot(
+        "hw export --cipher falcon",
+        expect![[r#"
+        error: invalid value 'falcon' for '--cipher <CIPHER>'
+          [possible values: aes, scheme1, scheme2, scheme3, scheme2-shift, scheme3-mds]
+
+        For more information, try '--help'.
+        [exit 2]
+    "#]],
+    );
+    sandbox.snapshot("hw export --top module", expect![[r#"
+        error: invalid value 'module' for '--top <NAME>': use up to 80 letters, digits and underscores, with no digit first, and no Verilog keyword
+
+        For more information, try '--help'.
+        [exit 2]
+    "#]]);
+    sandbox.snapshot("hw export --basis 50,07,01", expect![[r#"
+        error: invalid value '50,07,01' for '--basis <BETA,ALPHA,GAMMA>': beta and alpha must be one of these pairs: 0c,07 0c,bb 50,15 50,a8 b0,0a b0,b6 ed,44 ed,f9
+
+        For more information, try '--help'.
+        [exit 2]
+    "#]]);
+    sandbox.snapshot(
+        "hw export -o a.v --testbench ./a.v",
+        expect![[r#"
+        error: the core and the testbench would go to the same file
+        hint: give -o and --testbench different names
+        [exit 2]
+    "#]],
+    );
+    sandbox.snapshot(
+        "hw export -o a.v --testbench old.v",
+        expect![[r#"
+        error: old.v already exists
+        hint: pass --force to replace it, or choose another name
+        [exit 1]
+    "#]],
+    );
+    assert_eq!(
+        (sandbox.files(), sandbox.read("old.v")),
+        (vec!["old.v".into()], b"mine".into())
+    );
+}
+
+#[test]
+fn verify_runs_files_and_random_blocks() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "zero.rsp",
+        record("ENCRYPT", ANSWER) + &record("DECRYPT", ANSWER),
+    );
+    sandbox.snapshot("hw verify --arch paper zero.rsp", expect![[r#"
+        built-in example: 1 block right
+        zero.rsp: 1 block right, 1 record for another key size or direction skipped
+        random, seed 0: 20224 blocks right, with 19 stalls, 50 key changes, 0 direction changes, 7 resets
+        aes128_paper_enc: passed
+        [exit 0]
+    "#]]);
+
+    sandbox.write(
+        "own.rsp",
+        std::fs::read(vector_path("scheme1.rsp")).unwrap(),
+    );
+    let report = sandbox
+        .json("hw verify --cipher scheme1 --direction both --key-bits 256 --random 300 own.rsp");
+    assert_eq!(
+        (&report["core"], &report["passed"]),
+        (&"scheme1_256_paper_both".into(), &true.into())
+    );
+    assert!(report["known_answers"][1]["blocks"].as_u64() > Some(0));
+    assert!(report["random"]["blocks"].as_u64() >= Some(300));
+}
+
+#[test]
+fn verify_fails_on_a_wrong_answer_and_keeps_the_waveform() {
+    let sandbox = Sandbox::new();
+    sandbox.write("wrong.rsp", record("ENCRYPT", ZERO));
+    sandbox.snapshot(
+        "hw verify --arch paper wrong.rsp --vcd run.vcd",
+        expect![[r#"
+            built-in example: 1 block right
+            aes128_paper_enc: FAILED
+            error: wrong.rsp: [ENCRYPT] COUNT = 0 (line 2): encrypting 00000000000000000000000000000000 with key 00000000000000000000000000000000 gave 66e94bd4ef8a2c3b884cfa59ca342b2e, not 00000000000000000000000000000000
+            hint: a response file must be in ECB mode and for the cipher that --cipher names; --vcd shows the signals
+            [exit 1]
+        "#]],
+    );
+    let waveform = String::from_utf8(sandbox.read("run.vcd")).unwrap();
+    assert!(waveform.contains(&format!(
+        "b{:0128b} ",
+        u128::from_str_radix(ANSWER, 16).unwrap()
+    )));
+}
+
+#[test]
+fn verify_refuses_a_file_that_would_check_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.write("decrypt.rsp", record("DECRYPT", ANSWER));
+    sandbox.snapshot(
+        "hw verify --arch paper decrypt.rsp",
+        expect![[r#"
+        error: decrypt.rsp: none of its records suits aes128_paper_enc
+        hint: match the file with --key-bits 128 or 256, and --direction both for decryption
+        [exit 1]
+    "#]],
+    );
+    sandbox.write(
+        "cbc.rsp",
+        record("ENCRYPT", ANSWER).replace("PLAIN", &format!("IV = {ZERO}\nPLAIN")),
+    );
+    sandbox.snapshot(
+        "hw verify cbc.rsp",
+        expect![[r#"
+        error: cbc.rsp: [ENCRYPT] COUNT = 0 (line 2) is not for a 16-byte block cipher in ECB mode
+        hint: use an ECB file; `hadamix kat check` runs the others in software
+        [exit 1]
+    "#]],
+    );
+    sandbox.snapshot(
+        "hw verify missing.rsp",
+        expect![[r#"
+        error: missing.rsp: No such file or directory
+        hint: check the path
+        [exit 1]
+    "#]],
+    );
+}
+
+#[test]
+fn search_ranks_by_each_measure() {
+    let sandbox = Sandbox::new();
+    sandbox.snapshot(
+        "hw search --limit 2",
+        expect![[r#"
+        basis     weight  XORs  Phi depth  deepest
+        50,15,6e    5504  2800          2        3
+        50,a8,6e    5504  2832          2        3
+        best without an offset:
+        0c,07,01    5592  2872          3        3
+
+        Phi has two XOR levels for 8 of 2040 choices, 0 of them without an offset.
+        Weight and XORs are summed over 32 In + 20 Phi + 16 (Omega1 + Out + Psi + Lambda0..3).
+        A basis is beta,alpha,gamma, as --basis takes it.
+        [exit 0]
+    "#]],
+    );
+    for (rank, field) in [("weight", "weight"), ("xor", "xor_count")] {
+        let report = sandbox.json(&format!(
+            "hw search --direction enc --rank {rank} --limit 30"
+        ));
+        let costs: Vec<_> = report["best"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|row| row[field].as_u64().unwrap())
+            .collect();
+        assert!(
+            costs.len() == 30 && costs.is_sorted() && costs[0] < costs[29],
+            "{rank}: {costs:?}"
+        );
+    }
+}
