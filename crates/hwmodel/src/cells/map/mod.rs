@@ -24,6 +24,9 @@ use crate::netlist::Netlist;
 use models::Models;
 use optimizer::Optimizer;
 
+/// Passes × nodes, by default.
+const DEFAULT_VISITS: usize = 700_000;
+
 /// What mapping strives for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -36,6 +39,9 @@ pub enum Goal {
 }
 
 impl Goal {
+    /// Every goal.
+    pub const ALL: &[Goal] = &[Goal::Area, Goal::Speed];
+
     /// `area` or `speed`.
     pub const fn name(self) -> &'static str {
         match self {
@@ -64,21 +70,29 @@ impl fmt::Display for Goal {
 pub struct Mapper<'a> {
     library: &'a Library,
     goal: Goal,
-    passes: usize,
+    passes: Option<usize>,
     seed: u64,
     clock_gating: bool,
 }
 
 impl<'a> Mapper<'a> {
-    /// The number of passes unless [`passes`](Self::passes) says otherwise.
-    pub const DEFAULT_PASSES: usize = 40;
+    /// The passes that `netlists` can each have in a few seconds altogether: 60 for a small
+    /// circuit, and fewer for more gates. One netlist gets this many unless
+    /// [`passes`](Self::passes) says otherwise.
+    pub fn default_passes<'n>(netlists: impl IntoIterator<Item = &'n Netlist>) -> usize {
+        let nodes: usize = netlists
+            .into_iter()
+            .map(|netlist| netlist.nodes().len())
+            .sum();
+        (DEFAULT_VISITS / nodes.max(1)).clamp(4, 60)
+    }
 
     /// A mapper for [`Goal::Speed`], with clock gating and seed 0.
     pub fn new(library: &'a Library) -> Self {
         Self {
             library,
             goal: Goal::default(),
-            passes: Self::DEFAULT_PASSES,
+            passes: None,
             seed: 0,
             clock_gating: true,
         }
@@ -93,7 +107,10 @@ impl<'a> Mapper<'a> {
     /// Sets how often the search visits each cell. Time grows in proportion.
     #[must_use]
     pub fn passes(self, passes: usize) -> Self {
-        Self { passes, ..self }
+        Self {
+            passes: Some(passes),
+            ..self
+        }
     }
 
     /// Sets the seed of the search.
@@ -124,7 +141,8 @@ impl<'a> Mapper<'a> {
         let frame = optimizer.import(netlist, self.clock_gating);
         optimizer.plant_trees();
         optimizer.cost.refresh(&optimizer.graph, 1.0, 1.0);
-        optimizer.anneal(self.passes, self.goal.weight(), on_pass);
+        let passes = self.passes.unwrap_or(Self::default_passes([netlist]));
+        optimizer.anneal(passes, self.goal.weight(), on_pass);
         frame.export(&optimizer.graph, netlist, self.library)
     }
 }

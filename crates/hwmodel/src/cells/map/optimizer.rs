@@ -59,7 +59,7 @@ impl<'a> Optimizer<'a> {
             knob("RF", 4.0) as usize,
         );
         let trace = knob("TRACE", 0.0) > 0.0;
-        let (w0, w1) = (knob("W0", 2.0), knob("W1", 1.0));
+        let (w0, w1) = (knob("W0", 1.2), knob("W1", 1.0));
         let power = knob("RP", 2.0);
         for sweep in 0..sweeps {
             let done = (sweep + 1) as f32 / sweeps as f32;

@@ -1,6 +1,8 @@
 //! `hadamix hw`.
 
 mod export;
+mod mapping;
+mod report;
 mod search;
 mod select;
 mod verify;
@@ -18,6 +20,7 @@ pub(crate) struct Args {
 enum Command {
     Export(export::Args),
     Verify(verify::Args),
+    Report(report::Args),
     Search(search::Args),
 }
 
@@ -25,6 +28,7 @@ pub(crate) fn run(args: Args) -> Result {
     match args.command {
         Command::Export(args) => export::run(args),
         Command::Verify(args) => verify::run(args),
+        Command::Report(args) => report::run(args),
         Command::Search(args) => search::run(args),
     }
 }

@@ -1,0 +1,287 @@
+//! A report as text.
+
+use hwmodel::cores::Direction;
+
+use super::figures::{BlockFigures, CoreFigures, GatePath, MappedFigures, PowerFigures, Report};
+
+/// The columns of the table of blocks, and the kinds of gate that each counts.
+const GATE_COLUMNS: [(&str, &[&str]); 4] = [
+    ("XOR", &["XOR", "XNOR"]),
+    ("AND/OR", &["AND", "OR", "NAND", "NOR"]),
+    ("MUX", &["MUX"]),
+    ("NOT", &["NOT"]),
+];
+const CELLS_PER_LINE: usize = 4;
+
+pub(super) fn one_core(report: &Report) -> String {
+    let core = &report.cores[0];
+    let mapped = &core.mapped[0];
+    let sections = [
+        format!("Core: {}\n", core.spec),
+        blocks(&core.blocks),
+        gate_paths(core),
+        format!(
+            "{}\n{}",
+            setting(report, &format!("for {}", mapped.optimize)),
+            speed(mapped)
+        ),
+        power(report, &mapped.power),
+        cell_path(mapped),
+    ];
+    sections.join("\n")
+}
+
+pub(super) fn comparison(report: &Report) -> String {
+    let first = &report.cores[0];
+    let mut text = format!("Cores: {}\n", options(first));
+    text += &setting(report, "each");
+    for (index, sample) in first.mapped.iter().enumerate() {
+        let mut rows = headings(sample);
+        rows.extend(
+            report
+                .cores
+                .iter()
+                .map(|core| row(core, &core.mapped[index])),
+        );
+        text += &format!("\nOptimised for {}\n{}", sample.optimize, table(&rows));
+    }
+    text + &format!(
+        "\nLatency is {} cycles. Power is at 100 MHz, over {} random blocks, with 95% confidence.\n\
+         PL is power × latency.\n",
+        first.mapped[0].latency_cycles, report.power_blocks
+    )
+}
+
+/// The options of a core but for its architecture.
+pub(super) fn options(core: &CoreFigures) -> String {
+    core.spec
+        .to_string()
+        .replace(&format!("--arch {} ", core.arch), "")
+}
+
+fn setting(report: &Report, manner: &str) -> String {
+    let library = if report.generic_library {
+        "the built-in generic library, which describes no real process (see --liberty)"
+    } else {
+        &report.library
+    };
+    let gating = if report.clock_gating {
+        ""
+    } else {
+        " --no-clock-gating"
+    };
+    let Report { passes, seed, .. } = report;
+    format!("Library: {library}\nMapped {manner} with --passes {passes} --seed {seed}{gating}\n")
+}
+
+fn blocks(blocks: &[BlockFigures]) -> String {
+    let mut heading = vec!["Generic gates", "Copies"];
+    heading.extend(GATE_COLUMNS.map(|column| column.0));
+    heading.extend(["Flip-flops", "GE"]);
+    let mut rows = vec![heading.into_iter().map(String::from).collect()];
+    for block in blocks {
+        let count = |kinds: &[&str]| kinds.iter().filter_map(|kind| block.gates.get(kind)).sum();
+        let mut counts = vec![block.instances];
+        counts.extend(GATE_COLUMNS.map(|column| -> usize { count(column.1) }));
+        counts.extend([block.flip_flops, block.ge.round() as usize]);
+        let mut row = vec![format!("{}{}", "  ".repeat(block.level), block.name)];
+        row.extend(counts.into_iter().map(|count| grouped(count as f64)));
+        rows.push(row);
+    }
+    table(&rows)
+}
+
+fn gate_paths(core: &CoreFigures) -> String {
+    let line = |path: &GatePath| format!("{}, from {} to {}", path.summary, path.from, path.to);
+    let mut text = format!("Critical path:     {}\n", line(&core.critical_path));
+    if core.critical_register_path.summary != core.critical_path.summary {
+        text += &format!(
+            "  to a register:   {}\n",
+            line(&core.critical_register_path)
+        );
+    }
+    text + match core.spec.direction {
+        Direction::Enc => "The paper's (AES): 3 AND + 11 XOR + 1 selector\n",
+        _ => {
+            "The paper's (AES): inversion (3 AND + 6 XOR) + demultiplexer + 6 XOR + 4:1 selector\n"
+        }
+    }
+}
+
+fn speed(mapped: &MappedFigures) -> String {
+    let [back_to_back, spaced] = &mapped.throughput;
+    let cells = mapped.cells.values().sum::<usize>() as f64;
+    let lines = [
+        (
+            "Area",
+            format!(
+                "{} GE in {} cells ({} in the library's unit)",
+                grouped(mapped.ge),
+                grouped(cells),
+                grouped(mapped.area)
+            ),
+        ),
+        (
+            "Clock",
+            format!(
+                "{:.3} ns, {} MHz",
+                mapped.period_ns,
+                grouped(mapped.frequency_mhz)
+            ),
+        ),
+        (
+            "Latency",
+            format!(
+                "{:.2} ns ({} cycles)",
+                mapped.latency_ns, mapped.latency_cycles
+            ),
+        ),
+        (
+            "Throughput",
+            format!(
+                "{:.2} Gbps at {} cycles, {:.2} at {}",
+                back_to_back.gbps, back_to_back.cycles, spaced.gbps, spaced.cycles
+            ),
+        ),
+        (
+            "Efficiency",
+            format!(
+                "{} Kbps/GE at {} cycles, {} at {}",
+                grouped(back_to_back.kbps_per_ge),
+                back_to_back.cycles,
+                grouped(spaced.kbps_per_ge),
+                spaced.cycles
+            ),
+        ),
+    ];
+    lines
+        .map(|(label, value)| format!("{label:<12}{value}\n"))
+        .concat()
+}
+
+fn power(report: &Report, directions: &[PowerFigures]) -> String {
+    let row = |label: &str, cell: fn(&PowerFigures) -> String| -> Vec<String> {
+        [label.into()]
+            .into_iter()
+            .chain(directions.iter().map(cell))
+            .collect()
+    };
+    let total = format!("  Total (95%, {} blocks)", report.power_blocks);
+    table(&[
+        row("Power at 100 MHz, µW", |power| power.operation.into()),
+        row("  Clock", |power| grouped(power.clock_uw)),
+        row("  Useful switching", |power| grouped(power.useful_uw)),
+        row("  Glitches", |power| grouped(power.glitches_uw)),
+        row("  Leakage", |power| grouped(power.leakage_uw)),
+        row(&total, with_margin),
+        row("Power × latency, µW·ns", |power| {
+            grouped(power.power_latency)
+        }),
+    ])
+}
+
+fn cell_path(mapped: &MappedFigures) -> String {
+    let path = &mapped.critical_path;
+    let width = path
+        .cells
+        .iter()
+        .map(|step| step.cell.len())
+        .max()
+        .unwrap_or(0);
+    let mut text = format!("Slowest path, in ns, from {} to {}\n", path.from, path.to);
+    for steps in path.cells.chunks(CELLS_PER_LINE) {
+        let steps = steps
+            .iter()
+            .map(|step| format!("  {:.3} {:width$}", step.arrival_ns, step.cell));
+        text = text + steps.collect::<String>().trim_end() + "\n";
+    }
+    text
+}
+
+/// The two lines over the columns of the paper's tables.
+fn headings(sample: &MappedFigures) -> Vec<Vec<String>> {
+    let fixed = [
+        ("", ""),
+        ("Area", "GE"),
+        ("Latency", "ns"),
+        ("Clock", "MHz"),
+    ];
+    let mut columns: Vec<_> = fixed.map(|(top, unit)| (top, unit.to_owned())).into();
+    let rates =
+        |top| (sample.throughput.iter()).map(move |rate| (top, format!("{} cyc", rate.cycles)));
+    let directions =
+        |top| (sample.power.iter()).map(move |power| (top, power.operation[..3].to_owned()));
+    columns.extend(rates("Gbps").chain(directions("Power µW")));
+    columns.extend(rates("Kbps/GE").chain(directions("PL")));
+    let (top, bottom) = columns
+        .into_iter()
+        .map(|(top, unit)| (top.to_owned(), unit))
+        .unzip();
+    vec![top, bottom]
+}
+
+fn row(core: &CoreFigures, mapped: &MappedFigures) -> Vec<String> {
+    let mut row = vec![
+        core.arch.into(),
+        grouped(mapped.ge),
+        format!("{:.2}", mapped.latency_ns),
+        grouped(mapped.frequency_mhz),
+    ];
+    row.extend(
+        mapped
+            .throughput
+            .iter()
+            .map(|rate| format!("{:.2}", rate.gbps)),
+    );
+    row.extend(mapped.power.iter().map(with_margin));
+    row.extend(
+        mapped
+            .throughput
+            .iter()
+            .map(|rate| grouped(rate.kbps_per_ge)),
+    );
+    row.extend(
+        mapped
+            .power
+            .iter()
+            .map(|power| grouped(power.power_latency)),
+    );
+    row
+}
+
+fn with_margin(power: &PowerFigures) -> String {
+    format!(
+        "{} ± {}",
+        grouped(power.total_uw),
+        grouped(power.margin_uw.ceil())
+    )
+}
+
+/// The nearest whole number, with commas between thousands.
+pub(super) fn grouped(value: f64) -> String {
+    let mut text = format!("{value:.0}");
+    let digits = text.bytes().filter(u8::is_ascii_digit).count();
+    let length = text.len();
+    for group in 1..digits.div_ceil(3) {
+        text.insert(length - 3 * group, ',');
+    }
+    text
+}
+
+/// Aligns the first column to the left and the others to the right.
+fn table(rows: &[Vec<String>]) -> String {
+    let width = |column: usize| {
+        rows.iter()
+            .map(|row| row[column].chars().count())
+            .max()
+            .unwrap_or(0)
+    };
+    let line = |row: &Vec<String>| {
+        let cells = row.iter().enumerate().map(|(column, cell)| match column {
+            0 => format!("{cell:<0$}", width(0)),
+            _ => format!("  {cell:>0$}", width(column)),
+        });
+        cells.collect::<String>() + "\n"
+    };
+    rows.iter().map(line).collect()
+}
