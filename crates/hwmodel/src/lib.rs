@@ -8,6 +8,7 @@ pub mod cores;
 pub mod netlist;
 pub mod sim;
 pub mod tower;
+pub mod tuned;
 pub mod verilog;
 
 pub use cipher;

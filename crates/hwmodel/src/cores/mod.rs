@@ -35,6 +35,7 @@ pub use stand_in::Scheme;
 
 use crate::netlist::Netlist;
 use crate::tower::Basis;
+use crate::tuned::Design;
 use layer::Layer;
 use plain_round::PlainRound;
 use tower_round::TowerRound;
@@ -49,12 +50,16 @@ pub struct Core {
 }
 
 impl Core {
+    pub(crate) fn new(spec: Spec, basis: Option<Basis>, netlist: Netlist) -> Core {
+ Core { spec, basis, netlist }
+}
+
     /// What was asked for.
     pub fn spec(&self) -> &Spec {
         &self.spec
     }
 
-    /// The tower field and offset, unless the S-box is a table.
+    /// The tower field and offset, unless the S-box is a table or the core is tuned.
     pub fn basis(&self) -> Option<Basis> {
         self.basis
     }
@@ -69,6 +74,9 @@ impl Spec {
     /// Derives the matrices, optimises them and wires up the core. The result is deterministic.
     pub fn build(&self) -> Result<Core, Unsupported> {
         self.check()?;
+        if self.arch == Arch::Tuned {
+ return Ok(Design::built_in(self.direction).core());
+}
         let (spec, basis, layer) = (
             *self,
             self.basis.or(self.own_basis()),
@@ -94,7 +102,7 @@ impl Spec {
             Arch::NoOffset => (0x0c, 0x07, 0x01),
             Arch::Tower if self.direction == Direction::Enc => (0x50, 0x15, 0x32),
             Arch::Tower => (0x50, 0xa8, 0x42),
-            Arch::Table => return None,
+            Arch::Table | Arch::Tuned => return None,
         };
         Some(Basis::spanned_by(beta, alpha, gamma))
     }

@@ -49,8 +49,10 @@ named_enum! {
     /// The architecture of a core.
     #[derive(Default)]
     Arch {
-        /// Ueno et al.: the whole round in the tower field, with a multiplicative offset.
+        /// The paper's architecture with a round found by search: the most throughput per gate.
         #[default]
+        Tuned = "tuned",
+        /// Ueno et al.: the whole round in the tower field, with a multiplicative offset.
         Paper = "paper",
         /// The same with γ = 1.
         NoOffset = "no-offset",
@@ -210,6 +212,10 @@ impl Spec {
         let baseline = matches!(self.arch, Arch::Tower | Arch::Table);
         let two_paths = self.direction == Direction::Both && self.mixing() == Mix::Separate;
         let rules = [
+            (
+                self.arch == Arch::Tuned && *self != Spec::new(Arch::Tuned, self.direction),
+                "the tuned architecture is AES-128 with no further options; use the paper architecture for those",
+            ),
             (
                 baseline && self.pipeline,
                 "the tower and table baselines have no pipeline; use the paper architecture",

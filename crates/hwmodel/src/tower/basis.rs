@@ -14,11 +14,11 @@ pub(crate) fn multiply(a: u8, b: u8) -> u8 {
     <Gf256>::mul(Gf256(a), Gf256(b)).0
 }
 
-fn invert(a: u8) -> u8 {
+pub(crate) fn invert(a: u8) -> u8 {
     <Gf256>::inv(Gf256(a)).0
 }
 
-fn power(a: u8, exponent: u32) -> u8 {
+pub(crate) fn power(a: u8, exponent: u32) -> u8 {
     <Gf256>::pow(Gf256(a), exponent).0
 }
 
@@ -94,7 +94,13 @@ impl Basis {
 
     /// The matrices hold for any α outside GF(2⁴); the inversion circuit is for those of `pairs`.
     pub(crate) fn spanned_by(beta: u8, alpha: u8, gamma: u8) -> Basis {
-        let halves = [alpha, power(alpha, 16)];
+        Basis::with_halves(beta, [alpha, power(alpha, 16)], gamma)
+    }
+
+    /// An element is `l·halves[0] + h·halves[1]`. Unless those are conjugates, the text form does not
+    /// describe the result, so it must stay inside the crate.
+    pub(crate) fn with_halves(beta: u8, halves: [u8; 2], gamma: u8) -> Basis {
+        let alpha = halves[0];
         let elements =
             std::array::from_fn(|bit| multiply(halves[bit / 5], power(beta, bit as u32 % 5)));
         let mut basis = Basis {
