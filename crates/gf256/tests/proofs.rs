@@ -4,6 +4,7 @@
 use std::sync::Mutex;
 
 use fastrand::Rng;
+use hadamix_gf256::Backend;
 use hadamix_gf256::analysis::{DynMatrix, Error, Field, Method, Parser, Prover, Report};
 
 fn field(polynomial: u16) -> Field {
@@ -175,6 +176,22 @@ fn structure_changes_no_answer() {
             assert_eq!(quick.singular_minors_by_size, whole.singular_minors_by_size);
             assert_eq!(quick.differential.number, whole.differential.number);
             assert_eq!(quick.linear.number, whole.linear.number);
+        }
+    }
+}
+
+#[test]
+fn every_back_end_gives_the_same_report() {
+    let mut rng = Rng::with_seed(6);
+    for polynomial in [0x3, 0x25, 0x1f5] {
+        for matrix in random_matrices(field(polynomial), 11, &mut rng) {
+            let expected = check(&matrix);
+            for prover in Backend::ALL
+                .iter()
+                .filter_map(|&backend| Prover::new().backend(backend).ok())
+            {
+                assert_eq!(prover.check(&matrix).unwrap(), expected, "{prover:?}");
+            }
         }
     }
 }

@@ -2,6 +2,11 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "analysis")]
+extern crate std;
+
+#[cfg(feature = "analysis")]
+pub mod analysis;
 mod diffusion;
 mod dynamic;
 mod error;

@@ -10,6 +10,8 @@ use std::vec::Vec;
 use std::{fmt, vec};
 
 use super::{DynMatrix, Error};
+use crate::simd::Platform;
+use crate::{Backend, BackendError};
 pub use report::{Branch, Method, Minor, Report};
 use structure::Symmetry;
 use subsets::members;
@@ -25,6 +27,7 @@ const MAX_SWEEP_SIZE: usize = 16;
 #[derive(Clone, Copy)]
 pub struct Prover<'a> {
     exhaustive: bool,
+    platform: Platform,
     progress: &'a (dyn Fn(f64) + Sync),
 }
 
@@ -32,6 +35,7 @@ impl Default for Prover<'_> {
     fn default() -> Self {
         Self {
             exhaustive: false,
+            platform: Platform::detect(),
             progress: &|_| {},
         }
     }
@@ -41,6 +45,7 @@ impl fmt::Debug for Prover<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Prover")
             .field("exhaustive", &self.exhaustive)
+            .field("backend", &self.platform.backend())
             .finish_non_exhaustive()
     }
 }
@@ -55,6 +60,14 @@ impl<'a> Prover<'a> {
     /// above 16×16.
     pub fn exhaustive(self, exhaustive: bool) -> Self {
         Self { exhaustive, ..self }
+    }
+
+    /// Computes minors with the instructions of `backend`. Fails if this CPU lacks them.
+    pub fn backend(self, backend: Backend) -> Result<Self, BackendError> {
+        Ok(Self {
+            platform: Platform::new(backend)?,
+            ..self
+        })
     }
 
     /// Calls `progress`, from any thread, with the fraction of the work done.
@@ -96,6 +109,7 @@ impl<'a> Prover<'a> {
             },
             max_size: if halved { n / 2 } else { n },
             stop_at_singular: false,
+            platform: self.platform,
         }
     }
 

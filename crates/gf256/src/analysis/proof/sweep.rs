@@ -15,6 +15,7 @@ use super::structure::Symmetry;
 use super::subsets::{Set, Subsets, members};
 use super::tile::{LaneMask, Tile};
 use crate::analysis::DynMatrix;
+use crate::simd::Platform;
 
 /// Column sets are packed into full tiles until there are this many, which takes 30 MB. From then
 /// on each tile grows depth first on its own.
@@ -29,6 +30,7 @@ pub(super) struct Plan {
     /// The largest minors to compute.
     pub(super) max_size: usize,
     pub(super) stop_at_singular: bool,
+    pub(super) platform: Platform,
 }
 
 /// Rows on which some columns are dependent. The order breaks ties between witnesses.
@@ -149,7 +151,8 @@ impl Sweep<'_> {
         };
         let needed = orbits().map(|(_, lanes)| lanes).reduce(|a, b| a | b)?;
 
-        let (child, mut singular) = tile.grow(self.matrix, column, self.subsets);
+        let (child, mut singular) =
+            tile.grow(self.matrix, column, self.subsets, self.plan.platform);
         singular.iter_mut().for_each(|lanes| *lanes &= needed);
         let mut findings = Findings::default();
         for (orbit, lanes) in orbits() {

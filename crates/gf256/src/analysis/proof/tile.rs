@@ -5,11 +5,13 @@
 //! columns takes one lane, and the sum needs only products by constants. There is no division, so
 //! singular minors need no special case.
 
-use std::vec;
 use std::vec::Vec;
+use std::{array, vec};
 
 use super::subsets::{Set, Subsets, members};
 use crate::analysis::DynMatrix;
+use crate::lanes::Packed;
+use crate::simd::{Job, Platform, Register, Vector};
 
 /// One bit for each lane.
 pub(super) type LaneMask = u64;
@@ -59,24 +61,17 @@ impl Tile {
         matrix: &DynMatrix,
         column: usize,
         subsets: &Subsets,
+        platform: Platform,
     ) -> (Self, Vec<LaneMask>) {
-        let row_sets = subsets.of_size(self.size + 1);
-        let mut lines = vec![Line([0; LANES]); row_sets.len()];
-        let mut zero = vec![0; row_sets.len()];
-        for ((&rows, line), zero) in row_sets.iter().zip(&mut lines).zip(&mut zero) {
-            for row in members(rows) {
-                let table = matrix.field().multiples(matrix[(row, column)]);
-                let from = &self.lines[subsets.index(rows ^ 1 << row)];
-                for (a, b) in line.0.iter_mut().zip(from.0).take(self.len()) {
-                    *a ^= table[usize::from(b)];
-                }
-            }
-            *zero = line
-                .0
-                .iter()
-                .rev()
-                .fold(0, |mask, &b| mask << 1 | u64::from(b == 0));
-        }
+        let factors = matrix
+            .rows()
+            .map(|row| matrix.field().multiples(row[column]))
+            .collect();
+        let (lines, zero) = platform.run(Expansion {
+            tile: self,
+            subsets,
+            factors,
+        });
         let column_sets = self
             .column_sets
             .iter()
@@ -117,6 +112,90 @@ impl Tile {
             tiles.push(self);
         }
     }
+}
+
+/// The expansion of every minor along a new column.
+struct Expansion<'a> {
+    tile: &'a Tile,
+    subsets: &'a Subsets,
+    /// For each row, the multiples of its entry in that column.
+    factors: Vec<&'static [u8; 256]>,
+}
+
+impl Expansion<'_> {
+    #[inline(always)]
+    fn row_sets(&self) -> &[Set] {
+        self.subsets.of_size(self.tile.size + 1)
+    }
+
+    #[inline(always)]
+    fn cofactors(&self, rows: Set, row: usize) -> &[u8; LANES] {
+        &self.tile.lines[self.subsets.index(rows ^ 1 << row)].0
+    }
+}
+
+impl Job for Expansion<'_> {
+    type Output = (Vec<Line>, Vec<LaneMask>);
+
+    /// A product is two lookups in registers, one for each half of the byte, in any field.
+    #[inline(always)]
+    fn vector<Wide: Vector, Narrow: Vector>(self, wide: Wide, _: Narrow) -> Self::Output {
+        let (zero, low_nibble) = (wide.splat(0), wide.splat(0x0f));
+        let width = Wide::Bytes::BYTES;
+        let mut tables = [[zero; 2]; Set::BITS as usize];
+        for (tables, multiples) in tables.iter_mut().zip(&self.factors) {
+            tables[0] = zero.broadcast(&array::from_fn(|nibble| multiples[nibble]));
+            tables[1] = zero.broadcast(&array::from_fn(|nibble| multiples[nibble << 4]));
+        }
+        let mut lines = Vec::with_capacity(self.row_sets().len());
+        for &rows in self.row_sets() {
+            let mut sums = [zero; LANES / 16];
+            let sums = &mut sums[..LANES / width];
+            for row in members(rows) {
+                let ([low, high], cofactors) = (tables[row], self.cofactors(rows, row));
+                for (sum, part) in sums.iter_mut().zip(cofactors.chunks_exact(width)) {
+                    let x = zero.load(part);
+                    *sum = *sum ^ low.lookup(x & low_nibble) ^ high.lookup(x.high_nibbles());
+                }
+            }
+            let mut line = Line([0; LANES]);
+            for (sum, part) in sums.iter().zip(line.0.chunks_exact_mut(width)) {
+                sum.store(part);
+            }
+            lines.push(line);
+        }
+        with_zero_lanes(lines)
+    }
+
+    fn portable(self) -> Self::Output {
+        let expand = |&rows: &Set| {
+            let mut line = Line([0; LANES]);
+            for row in members(rows) {
+                let (multiples, cofactors) = (self.factors[row], self.cofactors(rows, row));
+                for (sum, &x) in line.0.iter_mut().zip(&cofactors[..self.tile.len()]) {
+                    *sum ^= multiples[usize::from(x)];
+                }
+            }
+            line
+        };
+        with_zero_lanes(self.row_sets().iter().map(expand).collect())
+    }
+}
+
+#[inline(always)]
+fn with_zero_lanes(lines: Vec<Line>) -> (Vec<Line>, Vec<LaneMask>) {
+    const LOW_BITS: u64 = u64::from_le_bytes([0x7f; 8]);
+    // Moves the top bit of byte i to bit 56 + i.
+    const COLLECT: u64 = 0x0002_0408_1020_4081;
+    let mut masks = vec![0; lines.len()];
+    for (mask, line) in masks.iter_mut().zip(&lines) {
+        for (index, &bytes) in line.0.as_chunks().0.iter().enumerate() {
+            let word = u64::from_le_bytes(bytes);
+            let zero_tops = !(((word & LOW_BITS) + LOW_BITS) | word | LOW_BITS);
+            *mask |= (zero_tops.wrapping_mul(COLLECT) >> 56) << (8 * index);
+        }
+    }
+    (lines, masks)
 }
 
 fn gather(to: &mut [u8], from: &[u8; LANES], lanes: &[usize]) {
