@@ -7,55 +7,46 @@ use super::{Mix, Scheme};
 use crate::netlist::{Builder, Byte};
 use crate::tower::LinearMap;
 
+const INVERSE_AES: Matrix<4> = named::AES.inverse().unwrap();
+
 pub(crate) struct Layer {
-    rows: Vec<Vec<u8>>,
-    inverse_rows: Vec<Vec<u8>>,
-    shifts: bool,
+    cipher: Scheme,
+    layer: involutory_aes::Layer,
 }
 
 impl Layer {
     pub(crate) fn of(cipher: Scheme) -> Layer {
-        match cipher {
-            Scheme::Aes => Layer::new(&named::AES, true),
-            Scheme::Scheme1 => Layer::new(&named::SCHEME1, true),
-            Scheme::Scheme2 => Layer::new(&named::SCHEME2, false),
-            Scheme::Scheme2Shift => Layer::new(&named::SCHEME2, true),
-            Scheme::Scheme3 => Layer::new(&named::SCHEME3, false),
-            Scheme::Scheme3Mds => Layer::new(&named::SCHEME3_MDS, false),
-        }
-    }
-
-    fn new<const N: usize>(matrix: &Matrix<N>, shifts: bool) -> Layer {
-        let rows = |matrix: &Matrix<N>| matrix.rows().map(Vec::from).to_vec();
-        let inverse = matrix.inverse().expect("a cipher's matrix is invertible");
         Layer {
-            rows: rows(matrix),
-            inverse_rows: rows(&inverse),
-            shifts,
+            cipher,
+            layer: cipher.layer(),
         }
     }
 
     /// The number of bytes that the matrix mixes.
     pub(crate) fn size(&self) -> usize {
-        self.rows.len()
+        self.layer.size()
     }
 
+    /// Whether this is MixColumns, the one matrix that is not an involutory Hadamard matrix.
     pub(crate) fn is_standard(&self) -> bool {
-        self.rows == named::AES.rows()
+        self.cipher == Scheme::Aes
     }
 
     /// Whether the matrix is had(1, a, b, a + b).
     pub(crate) fn is_small_hadamard(&self) -> bool {
-        let (a, b) = (self.entry(0, 1), self.entry(0, 2));
-        self.rows == Matrix::<4>::hadamard([1, a, b, a ^ b]).rows()
+        !self.is_standard() && matches!(*self.layer.row(), [1, a, b, c] if a ^ b == c)
     }
 
     pub(crate) fn entry(&self, row: usize, column: usize) -> u8 {
-        self.rows[row][column]
+        self.layer.entry(row, column)
     }
 
     pub(crate) fn inverse_entry(&self, row: usize, column: usize) -> u8 {
-        self.inverse_rows[row][column]
+        if self.is_standard() {
+            INVERSE_AES.rows()[row][column]
+        } else {
+            self.entry(row, column)
+        }
     }
 
     pub(crate) fn shift_rows<T: Copy>(&self, state: &[T]) -> Vec<T> {
@@ -68,7 +59,11 @@ impl Layer {
 
     /// Row r moves left by `columns` · r.
     fn rotate_rows<T: Copy>(&self, state: &[T], columns: usize) -> Vec<T> {
-        let step = if self.shifts { 4 * columns } else { 0 };
+        let step = if self.layer.shift_rows() {
+            4 * columns
+        } else {
+            0
+        };
         (0..16)
             .map(|at| state[(at + step * (at % 4)) % 16])
             .collect()
@@ -93,9 +88,9 @@ impl Layer {
             b.label("x", x.as_flattened());
             let mut wires = Wires { b, scaling };
             let y = match self.size() {
-                4 => wires.product::<4>(mix, &self.rows[0], x),
-                8 => wires.product::<8>(mix, &self.rows[0], x),
-                _ => wires.product::<16>(mix, &self.rows[0], x),
+                4 => wires.product::<4>(mix, self.layer.row(), x),
+                8 => wires.product::<8>(mix, self.layer.row(), x),
+                _ => wires.product::<16>(mix, self.layer.row(), x),
             };
             bytes(&b.result("y", y.as_flattened()))
         })

@@ -29,9 +29,9 @@ pub mod verify;
 
 pub use block_cipher::{GateCipher, GateEncryptor};
 pub use driver::{Block, DriveError, Driver, Operation};
-mod stand_in;
+
+pub use involutory_aes::Scheme;
 pub use spec::{Arch, Direction, KeySize, Mix, Spec, UnknownName, Unsupported};
-pub use stand_in::Scheme;
 
 use crate::netlist::Netlist;
 use crate::tower::Basis;

@@ -16,9 +16,11 @@ mod traffic;
 
 use std::fmt;
 
+use involutory_aes::reference;
+
 pub use traffic::{Traffic, random_traffic, random_traffic_against};
 
-use super::{Block, Direction, DriveError, Driver, Operation, Spec};
+use super::{Block, Direction, DriveError, Driver, KeySize, Operation, Scheme, Spec};
 use crate::sim::{PortError, Simulate};
 use crate::xor::random::Random;
 
@@ -68,10 +70,10 @@ impl Vector {
         let key: Vec<u8> = (0..).take(spec.key_size.bits() / 8).collect();
         let plaintext = 0x00112233445566778899aabbccddeeff_u128.to_be_bytes();
         let ciphertext = match (spec.cipher, spec.key_size) {
-            (super::Scheme::Aes, super::KeySize::Bits128) => {
+            (Scheme::Aes, KeySize::Bits128) => {
                 0x69c4e0d86a7b0430d8cdb78070b4c55a_u128.to_be_bytes()
             }
-            (super::Scheme::Aes, super::KeySize::Bits256) => {
+            (Scheme::Aes, KeySize::Bits256) => {
                 0x8ea2b7ca516745bfeafc49904b496089_u128.to_be_bytes()
             }
             _ => software(spec, Operation::Encrypt, &key, plaintext),
@@ -152,7 +154,12 @@ pub fn chained_answers(
 
 /// The answer of the readable software cipher, which shares no code with the circuits' rounds.
 fn software(spec: &Spec, operation: Operation, key: &[u8], block: Block) -> Block {
-    super::stand_in::software(spec, operation, key, block)
+    let (layer, unobserved) = (spec.cipher.layer(), |_, _, _: &Block| {});
+    let answer = match operation {
+        Operation::Encrypt => reference::encrypt(&layer, key, block, unobserved),
+        Operation::Decrypt => reference::decrypt(&layer, key, block, unobserved),
+    };
+    answer.expect("a core's key size is one of the cipher's")
 }
 
 fn random_block(random: &mut Random) -> Block {

@@ -32,7 +32,7 @@ pub(super) struct CoreArgs {
     #[arg(long, default_value = "enc", value_parser = one_of(Direction::ALL, Direction::name))]
     direction: Direction,
     /// The cipher
-    #[arg(long, default_value = "aes", value_parser = one_of(&Scheme::ALL, Scheme::name))]
+    #[arg(long, default_value = "aes", value_parser = one_of(Scheme::ALL, Scheme::name))]
     cipher: Scheme,
     /// The key length
     #[arg(long, value_name = "BITS", default_value = "128", value_parser = one_of(KeySize::ALL, KeySize::name))]
