@@ -1,0 +1,49 @@
+# shellcheck shell=bash
+# What the check scripts share. Sourcing it moves to the root of the project.
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+
+target_dir=${CARGO_TARGET_DIR:-$PWD/target}
+
+step() { printf '\n== %s\n' "$*"; }
+
+fail() {
+  printf 'error: %s\n' "$*" >&2
+  exit 1
+}
+
+# Installs those of the Debian packages that are missing.
+apt_install() {
+  local package missing=() as_root=()
+  if ! command -v apt-get >/dev/null; then
+    echo "note: no apt-get here; this check needs the equivalents of: $*" >&2
+    return
+  fi
+  for package; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  step "installing ${missing[*]}"
+  "${as_root[@]}" apt-get -qq update
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Installs conda-forge packages, once, in $target_dir/tools/NAME.   usage: conda_install NAME SPEC...
+conda_install() {
+  local prefix=$target_dir/tools/$1
+  shift
+  [[ ! -e $prefix/.installed ]] || return 0
+  step "installing $*"
+  rm -rf "$prefix"
+  micromamba create --yes --quiet --no-deps --prefix "$prefix" --channel conda-forge "$@"
+  touch "$prefix/.installed"
+}
+
+# Builds the probes for this machine, with Cargo's default release profile, and names them $probes/*.
+build_probes() {
+  cargo build --quiet --release --manifest-path probes/Cargo.toml --target-dir "$target_dir/probes" "$@"
+  # shellcheck disable=SC2034
+  probes=$target_dir/probes/release
+}
