@@ -3,13 +3,16 @@
 use std::{collections::HashMap, path::Path};
 
 use cipher::{Array, BlockCipherDecrypt, BlockCipherEncrypt, typenum::Unsigned};
+#[cfg(feature = "ciphers")]
 pub use proptest;
+#[cfg(feature = "ciphers")]
 use proptest::test_runner::{Config, RngSeed};
 
 /// The most blocks that [`assert_matches`] uses.
 pub const MOST_BLOCKS: usize = 139;
 
 /// Property tests that are the same on every run.
+#[cfg(feature = "ciphers")]
 pub fn seeded(cases: u32) -> Config {
     let rng_seed = RngSeed::Fixed(0x6861_6461_6d69_7821);
     Config {

@@ -3,7 +3,6 @@
 //! A test that lacks one says so and passes, unless `HADAMIX_NO_SKIP=1` makes that a failure.
 #![forbid(unsafe_code)]
 
-#[cfg(feature = "ciphers")]
 pub mod ciphers;
 
 use std::io::Write;

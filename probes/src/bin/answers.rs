@@ -1,0 +1,103 @@
+//! Runs the known answers, and random blocks against the reference, on this CPU.
+//!
+//! Usage: `answers BACKEND...`. Exactly these back ends must be available, each is checked, and the
+//! last must be the one that is picked automatically.
+
+use falcon256::{DynFalcon, reference::Reference};
+use involutory_aes::{Backend, DynAes, Layer, Scheme, SecretMatrixAes, reference};
+use test_support::ciphers::{MOST_BLOCKS, assert_answers, assert_matches, vectors};
+
+fn main() {
+    let names = std::env::args().skip(1);
+    let expected: Vec<Backend> = names.map(|name| name.parse().unwrap()).collect();
+    let mut available = Backend::ALL.to_vec();
+    available.retain(|backend| backend.is_available());
+    assert_eq!(available, expected, "the available back ends");
+    let picked = DynAes::new(Scheme::Aes, &[0; 16]).unwrap().backend();
+    let mut constant_time = expected.iter().filter(|b| b.is_constant_time());
+    assert_eq!(Some(&picked), constant_time.next_back(), "the default");
+    for &backend in Backend::ALL.iter().filter(|b| !expected.contains(b)) {
+        assert!(DynAes::with_backend(Scheme::Aes, &[0; 16], backend).is_err());
+        assert!(DynFalcon::with_backend(16, &[], 0, backend).is_err());
+    }
+
+    for backend in expected {
+        let records = known_answers(backend);
+        random_blocks(backend);
+        let note = if backend == picked { " (default)" } else { "" };
+        println!("{backend}{note}: {records} known answers and the random blocks pass");
+    }
+}
+
+fn aes(scheme: Scheme, key: &[u8], backend: Backend) -> DynAes {
+    let cipher = DynAes::with_backend(scheme, key, backend).unwrap();
+    assert_eq!(cipher.backend(), backend);
+    cipher
+}
+
+fn falcon(rounds: usize, key: &[u8], bits: usize, backend: Backend) -> DynFalcon {
+    let cipher = DynFalcon::with_backend(rounds, key, bits, backend).unwrap();
+    assert_eq!(cipher.backend(), backend);
+    cipher
+}
+
+fn known_answers(backend: Backend) -> usize {
+    // FIPS-197, appendix C.1.
+    let key: Vec<u8> = (0..16).collect();
+    let [plain, encrypted] = [
+        0x00112233_44556677_8899aabb_ccddeeff,
+        0x69c4e0d8_6a7b0430_d8cdb780_70b4c55a,
+    ]
+    .map(|block| u128::to_be_bytes(block).repeat(MOST_BLOCKS));
+    assert_matches(&aes(Scheme::Aes, &key, backend), &plain, &encrypted);
+
+    let mut count = 1;
+    for &scheme in Scheme::ALL.iter().filter(|&&scheme| scheme != Scheme::Aes) {
+        for record in vectors(scheme.name()) {
+            assert_answers(&aes(scheme, &record.bytes("KEY"), backend), &record);
+            count += 1;
+        }
+    }
+    for record in vectors("falcon-paper").into_iter().chain(vectors("falcon")) {
+        let (rounds, bits) = (record.number("ROUNDS"), record.number("KEYBITS"));
+        let key = record.bytes("KEY");
+        assert_answers(&falcon(rounds, &key, bits, backend), &record);
+        count += 1;
+    }
+    count
+}
+
+/// A known answer fills a batch with one block. Different blocks show that no lanes are swapped.
+fn random_blocks(backend: Backend) {
+    let mut random = fastrand::Rng::with_seed(1);
+    let (mut key, mut plain) = ([0; 32], [0; 32 * MOST_BLOCKS]);
+    random.fill(&mut key);
+    random.fill(&mut plain);
+    let by_reference = |layer: &Layer, key: &[u8]| -> Vec<u8> {
+        let encrypt = |&block| reference::encrypt(layer, key, block, |_, _, _| ()).unwrap();
+        let blocks = &plain.as_chunks().0[..MOST_BLOCKS];
+        blocks.iter().flat_map(encrypt).collect()
+    };
+
+    for key in [&key[..16], &key[..24], &key[..]] {
+        for &scheme in Scheme::ALL {
+            let encrypted = by_reference(&scheme.layer(), key);
+            assert_matches(&aes(scheme, key, backend), &plain, &encrypted);
+        }
+    }
+    if backend.is_constant_time() {
+        for (size, shift_rows) in [2, 4, 8, 16].map(|n| [(n, false), (n, true)]).concat() {
+            let layer = Layer::from_secret(size, &random.u128(..).to_le_bytes()).unwrap();
+            let layer = layer.with_shift_rows(shift_rows);
+            let cipher = SecretMatrixAes::with_backend(&layer, &key[..16], backend).unwrap();
+            assert_eq!(cipher.backend(), backend);
+            assert_matches(&cipher, &plain, &by_reference(&layer, &key[..16]));
+        }
+    }
+    for rounds in [1, 2, 3, 16, 20] {
+        let reference = Reference::new(rounds, &key, 251).unwrap();
+        let encrypt = |&block| reference.encrypt(block, |_, _, _| ());
+        let encrypted: Vec<u8> = plain.as_chunks().0.iter().flat_map(encrypt).collect();
+        assert_matches(&falcon(rounds, &key, 251, backend), &plain, &encrypted);
+    }
+}
