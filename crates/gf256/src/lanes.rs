@@ -30,15 +30,19 @@ pub(crate) const fn stride(step: usize) -> Pattern {
     pattern
 }
 
-/// Pattern k exchanges byte i with byte i xor k.
-const EXCHANGES: [Pattern; 16] = {
-    let (mut patterns, mut at) = ([[0; 16]; 16], 0);
-    while at < 256 {
-        patterns[at / 16][at % 16] = ((at / 16) ^ (at % 16)) as u8;
-        at += 1;
-    }
-    patterns
-};
+/// Exchanges byte i with byte i xor `mask`.
+#[inline(always)]
+pub(crate) const fn exchange(mask: usize) -> &'static Pattern {
+    const PATTERNS: &[Pattern; 16] = &{
+        let (mut patterns, mut at) = ([[0; 16]; 16], 0);
+        while at < 256 {
+            patterns[at / 16][at % 16] = ((at / 16) ^ (at % 16)) as u8;
+            at += 1;
+        }
+        patterns
+    };
+    &PATTERNS[mask]
+}
 
 /// How a back end multiplies by a public factor, which decides the best form of a matrix product.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -131,7 +135,7 @@ pub trait Packed: Copy + BitXor<Output = Self> {
     /// Exchanges byte i of each run with byte i xor `mask`.
     #[inline(always)]
     fn exchange(self, mask: usize) -> Self {
-        self.shuffle(&const { &EXCHANGES }[mask])
+        self.shuffle(exchange(mask))
     }
 
     /// Adds words, modulo 2^64.
@@ -154,6 +158,15 @@ pub trait Packed: Copy + BitXor<Output = Self> {
 pub trait Sliced: Lanes {
     /// The number of blocks in a batch.
     const BLOCKS: usize;
+
+    /// A round key, ready for [`key_byte`](Self::key_byte).
+    type Key: Copy;
+
+    /// Prepares a round key.
+    fn spread_key(self, key: &[u8; 16]) -> Self::Key;
+
+    /// One byte of a round key, in every lane.
+    fn key_byte(self, key: &Self::Key, index: usize) -> Self::Bytes;
 
     /// Transposes a batch in.
     fn slice(self, blocks: &[u8]) -> [Self::Bytes; 16];

@@ -32,12 +32,12 @@ impl<const N: usize> Tables<N> {
         u128::from_le_bytes(bytes)
     }
 
-    /// The S-box and the matrix on the column whose element i is `byte(i)`, as a [`word`](Self::word).
+    /// `addend` plus the S-box and the matrix on the column whose element i is `byte(i)`.
     #[inline(always)]
-    pub fn product(&self, byte: impl Fn(usize) -> u8) -> u128 {
+    pub fn product(&self, addend: u128, byte: impl Fn(usize) -> u8) -> u128 {
         // Column j + 8 of a Hadamard matrix is column j with its halves exchanged. Using that
         // keeps the tables at 32 KiB, within the first-level cache.
-        let mut sums = [0; 2];
+        let mut sums = [addend, 0];
         unroll!(J in N => {
             sums[J / 8] ^= Self::word(&self.0[J % 8][usize::from(byte(J))]);
         });

@@ -33,7 +33,12 @@ impl Words for InPlanes {
 
     #[inline(always)]
     fn splat(self, word: u64) -> Word {
-        from_fn(|bit| (word >> bit & 1).wrapping_neg())
+        let mut rest = word;
+        from_fn(|_| {
+            let plane = (rest & 1).wrapping_neg();
+            rest >>= 1;
+            plane
+        })
     }
 
     #[inline(always)]

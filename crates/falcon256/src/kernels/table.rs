@@ -41,7 +41,7 @@ impl Words for Lookups {
 
     #[inline(always)]
     fn f(self, a: &u64) -> u64 {
-        TABLES.product(|i| (a >> (8 * i)) as u8) as u64
+        TABLES.product(0, |i| (a >> (8 * i)) as u8) as u64
     }
 }
 

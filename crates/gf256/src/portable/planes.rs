@@ -75,6 +75,18 @@ impl Lanes for BitPlanes {
 impl Sliced for BitPlanes {
     const BLOCKS: usize = 64;
 
+    type Key = [u8; 16];
+
+    #[inline(always)]
+    fn spread_key(self, key: &[u8; 16]) -> [u8; 16] {
+        *key
+    }
+
+    #[inline(always)]
+    fn key_byte(self, key: &[u8; 16], index: usize) -> Planes {
+        self.splat(key[index])
+    }
+
     fn slice(self, blocks: &[u8]) -> [Planes; 16] {
         let halves = [0, 1].map(|word| gather_words(blocks, word, 2));
         let bytes = halves.as_flattened().as_chunks().0;

@@ -1,12 +1,16 @@
 //! The `aesni` back end: 128-bit registers with SSSE3 and AES-NI.
 
-use core::{arch::x86_64::*, ops};
+use core::{
+    arch::{asm, x86_64::*},
+    mem::transmute,
+    ops,
+};
 
 use super::{
     AesRound, Job, Register,
     nibbles::{AesRegister, Nibbles},
 };
-use crate::lanes::{Packed, Pattern};
+use crate::lanes::{self, Packed, Pattern};
 
 cpufeatures::new!(cpu, "ssse3", "aes");
 pub(super) use cpu::get as is_supported;
@@ -20,6 +24,23 @@ pub(super) fn run<J: Job>(job: J) -> J::Output {
 /// Proves SSSE3 and AES-NI.
 #[derive(Clone, Copy)]
 pub(super) struct Xmm(pub(super) __m128i);
+
+/// The pattern of [`Packed::exchange`]. LLVM would do the one that reverses the 16-bit pieces of
+/// each word with two instructions in place of one, so that one is hidden from it.
+#[inline(always)]
+pub(super) fn exchange_pattern(mask: usize) -> Pattern {
+    let pattern = lanes::exchange(mask);
+    if mask != 6 {
+        return *pattern;
+    }
+    // SAFETY: the assembly is empty, SSE2 is enabled for the whole target, and both types are 16
+    // bytes in which every bit pattern is valid.
+    unsafe {
+        let mut hidden = transmute::<Pattern, __m128i>(*pattern);
+        asm!("/* {0} */", inout(xmm_reg) hidden, options(pure, nomem, nostack, preserves_flags));
+        transmute::<__m128i, Pattern>(hidden)
+    }
+}
 
 impl Xmm {
     intrinsics! {
@@ -42,6 +63,11 @@ impl ops::BitAnd for Xmm {
 
 impl Packed for Xmm {
     const BYTES: usize = 16;
+
+    #[inline(always)]
+    fn exchange(self, mask: usize) -> Self {
+        self.shuffle(&exchange_pattern(mask))
+    }
 
     intrinsics! {
         fn load(self, bytes: &[u8]) -> Self { Self(_mm_loadu_si128(bytes[..16].as_ptr().cast())) }
@@ -72,6 +98,7 @@ impl Register for Xmm {
         fn top_bits(self) -> Self { Self(_mm_cmpgt_epi8(_mm_setzero_si128(), self.0)) }
         fn add_bytes(self, other: Self) -> Self { Self(_mm_add_epi8(self.0, other.0)) }
         fn fill(self, byte: u8) -> Self { Self(_mm_set1_epi8(byte as i8)) }
+        fn fill_quads(self, quad: u32) -> Self { Self(_mm_set1_epi32(quad as i32)) }
         fn interleave(self, other: Self) -> [Self; 2] {
             [Self(_mm_unpacklo_epi8(self.0, other.0)), Self(_mm_unpackhi_epi8(self.0, other.0))]
         }

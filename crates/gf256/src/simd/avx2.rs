@@ -4,7 +4,7 @@ use core::{arch::x86_64::*, ops};
 
 use super::{
     AesRound, Job, Register,
-    aesni::Xmm,
+    aesni::{Xmm, exchange_pattern},
     nibbles::{AesRegister, Nibbles},
 };
 use crate::lanes::{Packed, Pattern};
@@ -39,6 +39,11 @@ impl ops::BitAnd for Ymm {
 
 impl Packed for Ymm {
     const BYTES: usize = 32;
+
+    #[inline(always)]
+    fn exchange(self, mask: usize) -> Self {
+        self.shuffle(&exchange_pattern(mask))
+    }
 
     intrinsics! {
         fn load(self, bytes: &[u8]) -> Self { Self(_mm256_loadu_si256(bytes[..32].as_ptr().cast())) }
@@ -75,6 +80,7 @@ impl Register for Ymm {
         fn top_bits(self) -> Self { Self(_mm256_cmpgt_epi8(_mm256_setzero_si256(), self.0)) }
         fn add_bytes(self, other: Self) -> Self { Self(_mm256_add_epi8(self.0, other.0)) }
         fn fill(self, byte: u8) -> Self { Self(_mm256_set1_epi8(byte as i8)) }
+        fn fill_quads(self, quad: u32) -> Self { Self(_mm256_set1_epi32(quad as i32)) }
         fn interleave(self, other: Self) -> [Self; 2] {
             [Self(_mm256_unpacklo_epi8(self.0, other.0)), Self(_mm256_unpackhi_epi8(self.0, other.0))]
         }

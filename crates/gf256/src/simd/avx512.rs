@@ -4,7 +4,7 @@ use core::{arch::x86_64::*, ops};
 
 use super::{
     AesRound, Job, Register,
-    aesni::Xmm,
+    aesni::{Xmm, exchange_pattern},
     gfni::{CONSTANT, Gfni, INVERSE_AFFINE, Instructions, PARITY, SCALED_AFFINE},
 };
 use crate::lanes::{Packed, Pattern};
@@ -45,6 +45,11 @@ impl ops::BitAnd for Zmm {
 impl Packed for Zmm {
     const BYTES: usize = 64;
 
+    #[inline(always)]
+    fn exchange(self, mask: usize) -> Self {
+        self.shuffle(&exchange_pattern(mask))
+    }
+
     intrinsics! {
         fn load(self, bytes: &[u8]) -> Self { Self(_mm512_loadu_si512(bytes[..64].as_ptr().cast())) }
         fn store(self, bytes: &mut [u8]) { _mm512_storeu_si512(bytes[..64].as_mut_ptr().cast(), self.0) }
@@ -84,6 +89,7 @@ impl Register for Zmm {
         fn top_bits(self) -> Self { Self(_mm512_movm_epi8(_mm512_movepi8_mask(self.0))) }
         fn add_bytes(self, other: Self) -> Self { Self(_mm512_add_epi8(self.0, other.0)) }
         fn fill(self, byte: u8) -> Self { Self(_mm512_set1_epi8(byte as i8)) }
+        fn fill_quads(self, quad: u32) -> Self { Self(_mm512_set1_epi32(quad as i32)) }
         fn interleave(self, other: Self) -> [Self; 2] {
             [Self(_mm512_unpacklo_epi8(self.0, other.0)), Self(_mm512_unpackhi_epi8(self.0, other.0))]
         }

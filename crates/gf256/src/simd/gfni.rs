@@ -136,6 +136,7 @@ where
     Self: Instructions<R = R>,
 {
     const SUB_SHIFTS_ROWS: bool = false;
+    const WIDE_AES: bool = true;
 
     #[inline(always)]
     fn aes_round(self, round: AesRound, x: R, key: R) -> R {

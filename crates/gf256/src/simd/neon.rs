@@ -73,6 +73,7 @@ impl Register for Neon {
         fn top_bits(self) -> Self { Self(vcltzq_s8(vreinterpretq_s8_u8(self.0))) }
         fn add_bytes(self, other: Self) -> Self { Self(vaddq_u8(self.0, other.0)) }
         fn fill(self, byte: u8) -> Self { Self(vdupq_n_u8(byte)) }
+        fn fill_quads(self, quad: u32) -> Self { Self(vreinterpretq_u8_u32(vdupq_n_u32(quad))) }
         fn interleave(self, other: Self) -> [Self; 2] {
             [Self(vzip1q_u8(self.0, other.0)), Self(vzip2q_u8(self.0, other.0))]
         }

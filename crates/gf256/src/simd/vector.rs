@@ -26,6 +26,9 @@ pub trait Register: Packed + BitAnd<Output = Self> {
 
     /// The same byte everywhere. The value of `self` is not used.
     fn fill(self, byte: u8) -> Self;
+
+    /// The same four bytes everywhere. The value of `self` is not used.
+    fn fill_quads(self, quad: u32) -> Self;
 }
 
 /// One of the four AES instructions.
@@ -41,6 +44,9 @@ pub struct AesRound {
 pub trait Vector: Lanes<Bytes: Register> {
     /// Whether [`sub_unordered`](Self::sub_unordered) moves bytes.
     const SUB_SHIFTS_ROWS: bool;
+
+    /// Whether [`aes_round`](Self::aes_round) takes the whole register in one instruction.
+    const WIDE_AES: bool;
 
     /// A round of standard AES on each run of 16 bytes.
     fn aes_round(self, round: AesRound, x: Self::Bytes, key: Self::Bytes) -> Self::Bytes;
@@ -63,6 +69,23 @@ pub trait Vector: Lanes<Bytes: Register> {
 impl<V: Vector> Sliced for V {
     const BLOCKS: usize = V::Bytes::BYTES;
 
+    /// Each byte four times over: loading a word into every lane is free, and a byte is not.
+    type Key = [u32; 16];
+
+    #[inline(always)]
+    fn spread_key(self, key: &[u8; 16]) -> [u32; 16] {
+        let mut words = [0; 16];
+        for (word, &byte) in words.iter_mut().zip(key) {
+            *word = u32::from(byte) * 0x0101_0101;
+        }
+        words
+    }
+
+    #[inline(always)]
+    fn key_byte(self, key: &[u32; 16], index: usize) -> V::Bytes {
+        self.splat(0).fill_quads(key[index])
+    }
+
     #[inline(always)]
     fn slice(self, blocks: &[u8]) -> [V::Bytes; 16] {
         let blocks = &blocks[..16 * Self::BLOCKS];
@@ -78,9 +101,9 @@ impl<V: Vector> Sliced for V {
         // Here ShiftRows only reorders blocks, so it is undone once, at the end. Its order is 4,
         // and its square is also the square of its inverse.
         if V::SUB_SHIFTS_ROWS && rounds % 4 == 2 {
-            for value in &mut state {
-                *value = value.shuffle(&const { stride(5 * 5) });
-            }
+            unroll!(I in 16 => {
+                state[I] = state[I].shuffle(&const { stride(5 * 5) });
+            });
         }
         let state = transpose(state);
         let blocks = &mut blocks[..16 * Self::BLOCKS];
@@ -104,9 +127,9 @@ impl<V: Vector> Sliced for V {
 fn transpose<R: Register>(mut state: [R; 16]) -> [R; 16] {
     unroll!(_PASS in 4 => {
         let before = state;
-        for i in 0..8 {
-            [state[2 * i], state[2 * i + 1]] = before[i].interleave(before[i + 8]);
-        }
+        unroll!(I in 8 => {
+            [state[2 * I], state[2 * I + 1]] = before[I].interleave(before[I + 8]);
+        });
     });
     state
 }

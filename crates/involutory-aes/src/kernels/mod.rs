@@ -118,22 +118,30 @@ impl<X: Mix<N>, const N: usize, const INVERSE: bool> Job for Batch<'_, X, N, INV
     type Output = ();
 
     #[inline(always)]
-    fn vector<Wide: Vector, Narrow: Vector>(self, wide: Wide, _: Narrow) {
-        if const { X::IS_STANDARD } {
-            // Eight registers cover the instruction's latency, and leave room for the key.
-            let half = self.1.len() / 2;
-            for blocks in <[_; 2]>::from(self.1.split_at(half)) {
-                rounds::aes_instructions::<_, 8>(wide, INVERSE, self.0, blocks);
-            }
-        } else {
+    fn vector<Wide: Vector, Narrow: Vector>(self, wide: Wide, narrow: Narrow) {
+        if const { !X::IS_STANDARD } {
             rounds::sliced::<_, X, N>(wide, INVERSE, self.0, self.1);
+        } else if const { Wide::WIDE_AES } {
+            rounds::aes_batch(wide, INVERSE, self.0, self.1);
+        } else {
+            rounds::aes_batch(narrow, INVERSE, self.0, self.1);
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn portable(self) {
-        rounds::sliced::<_, X, N>(BitPlanes, INVERSE, self.0, self.1);
+        portable_batch::<X, N>(INVERSE, self.0, self.1);
     }
+}
+
+/// This is the largest kernel, so one copy serves both directions.
+#[inline(never)]
+fn portable_batch<X: Mix<N>, const N: usize>(
+    inverse: bool,
+    keyed: &Direction,
+    blocks: InOutBuf<'_, '_, Block>,
+) {
+    rounds::sliced::<_, X, N>(BitPlanes, inverse, keyed, blocks);
 }
 
 struct ReverseKeys<'a, X, const N: usize>(&'a Direction, &'a mut RoundKeys, PhantomData<X>);

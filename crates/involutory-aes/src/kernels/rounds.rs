@@ -1,9 +1,11 @@
 //! The sequence of rounds, on each layout of the state.
 
+use core::convert::identity;
+
 use cipher::{Array, InOut, InOutBuf};
 use hadamix_gf256::{
     diagonals::sub_and_shift,
-    lanes::{Lanes, Packed, Sliced, shift_rows},
+    lanes::{Lanes, Packed, Products, Sliced, shift_rows},
     simd::{AesRound, Vector},
     unroll,
 };
@@ -24,17 +26,33 @@ pub(super) fn sliced<L: Sliced, X: Mix<N>, const N: usize>(
     let factors = X::prepare(lanes, &keyed.factors);
     let shift = X::shift_rows(keyed);
 
+    let (first, last) = (lanes.spread_key(first), lanes.spread_key(last));
+    let mut spread = [first; 13];
+    for (spread, key) in spread.iter_mut().zip(middle) {
+        *spread = lanes.spread_key(key);
+    }
+
     let mut state = lanes.slice(Array::slice_as_flattened(blocks.get_in()));
-    add_sliced_key(lanes, &mut state, first);
-    for key in middle {
+    add_sliced_key(lanes, &mut state, &first, 0);
+    for key in &spread[..middle.len()] {
         state = sub_and_shift_sliced(lanes, inverse, shift, &state);
-        for (column, key) in state.as_chunks_mut().0.iter_mut().zip(key.as_chunks().0) {
-            *column = X::sliced(lanes, &factors, inverse, *column);
-            add_sliced_key::<L, N>(lanes, column, key);
+        let columns = state.as_chunks_mut::<N>().0;
+        let mut mix = identity(
+            #[inline(always)]
+            |index: usize| {
+                columns[index] = X::sliced(lanes, &factors, inverse, columns[index]);
+                add_sliced_key(lanes, &mut columns[index], key, N * index);
+            },
+        );
+        // Registers cannot be indexed. Bit planes are in memory anyway, and a loop is less code.
+        if const { matches!(L::PRODUCTS, Products::Doubling) } {
+            (0..16 / N).for_each(mix);
+        } else {
+            unroll!(INDEX in 16 / N => { mix(INDEX) });
         }
     }
     state = sub_and_shift_sliced(lanes, inverse, shift, &state);
-    add_sliced_key(lanes, &mut state, last);
+    add_sliced_key(lanes, &mut state, &last, 0);
     lanes.unslice(
         state,
         middle.len() + 1,
@@ -59,9 +77,14 @@ fn sub_and_shift_sliced<L: Sliced>(
 }
 
 #[inline(always)]
-fn add_sliced_key<L: Lanes, const N: usize>(lanes: L, values: &mut [L::Bytes; N], key: &[u8; N]) {
-    for i in 0..N {
-        values[i] = values[i] ^ lanes.splat(key[i]);
+fn add_sliced_key<L: Sliced, const N: usize>(
+    lanes: L,
+    values: &mut [L::Bytes; N],
+    key: &L::Key,
+    offset: usize,
+) {
+    for (i, value) in values.iter_mut().enumerate() {
+        *value = *value ^ lanes.key_byte(key, offset + i);
     }
 }
 
@@ -83,6 +106,21 @@ pub(super) fn packed<L: Lanes<Bytes: Packed>, X: Mix<N>, const N: usize>(
         state = X::packed_round(lanes, &factors, inverse, shift, state, zero.load(key));
     }
     (sub_and_shift(lanes, inverse, shift, state) ^ zero.load(last)).store(block.get_out());
+}
+
+/// A batch of standard AES. Eight registers at a time cover the instruction's latency.
+#[inline(always)]
+pub(super) fn aes_batch<V: Vector>(
+    lanes: V,
+    inverse: bool,
+    keyed: &Direction,
+    mut blocks: InOutBuf<'_, '_, Block>,
+) {
+    while !blocks.is_empty() {
+        let (group, rest) = blocks.split_at(8 * V::Bytes::BYTES / 16);
+        aes_instructions::<V, 8>(lanes, inverse, keyed, group);
+        blocks = rest;
+    }
 }
 
 /// Standard AES on the CPU's own instructions, on as many blocks as fill `REGISTERS`.

@@ -37,14 +37,16 @@ pub(super) fn block<M: Diffusion<N>, const N: usize, const INVERSE: bool>(
         (state[from / N] >> (8 * (from % N))) as u8
     };
 
+    // One wide XOR, because four narrow ones lead LLVM to keep the state in a vector register.
+    let whitened = u128::from_le_bytes((*block.get_in()).into()) ^ u128::from_le_bytes(*first);
     let mut state = [0; 8];
     unroll!(C in 16 / N => {
-        state[C] = column(block.get_in(), C) ^ column(first, C);
+        state[C] = column(&whitened.to_le_bytes(), C);
     });
     for key in middle {
         let before = state;
         unroll!(C in 16 / N => {
-            state[C] = column(key, C) ^ tables.product(#[inline(always)] |i| shifted(&before, C * N + i));
+            state[C] = tables.product(column(key, C), #[inline(always)] |i| shifted(&before, C * N + i));
         });
     }
     let sbox = if INVERSE { &INV_SBOX } else { &SBOX };
