@@ -25,17 +25,26 @@ where
 {
     let (cipher, iv) = (&new(&KEY), &Array::default());
     // ECB takes whole blocks, so its 1,500 bytes are 1,504.
-    let sizes: &[usize] = if everything { &[16, 64, 1504, KIB_16, 1 << 20] } else { &[KIB_16] };
+    let sizes: &[usize] = if everything {
+        &[16, 64, 1504, KIB_16, 1 << 20]
+    } else {
+        &[KIB_16]
+    };
     for &bytes in sizes.iter().filter(|&&bytes| bytes >= C::BlockSize::USIZE) {
-        on_buffer(c, "encrypt", name, bytes, |data| cipher.encrypt_blocks(blocks(data)));
-        on_buffer(c, "decrypt", name, bytes, |data| cipher.decrypt_blocks(blocks(data)));
+        on_buffer(c, "encrypt", name, bytes, |data| {
+            cipher.encrypt_blocks(blocks(data))
+        });
+        on_buffer(c, "decrypt", name, bytes, |data| {
+            cipher.decrypt_blocks(blocks(data))
+        });
     }
     if !everything {
         return;
     }
     for bytes in [1500, KIB_16] {
         on_buffer(c, "ctr", name, bytes, |data| {
-            Ctr128BE::from_core(CtrCore::inner_iv_init(cipher, black_box(iv))).apply_keystream(data);
+            Ctr128BE::from_core(CtrCore::inner_iv_init(cipher, black_box(iv)))
+                .apply_keystream(data);
         });
     }
     on_buffer(c, "cbc-encrypt", name, KIB_16, |data| {
@@ -51,7 +60,11 @@ fn main() {
     let c = &mut common::criterion();
     let best = Backend::detect();
     cipher(c, "aes crate", true, |key| aes::Aes128::new(key.into()));
-    for &backend in Backend::ALL.iter().rev().filter(|backend| backend.is_available()) {
+    for &backend in Backend::ALL
+        .iter()
+        .rev()
+        .filter(|backend| backend.is_available())
+    {
         let everything = backend == best || backend == Backend::Table;
         for &scheme in Scheme::ALL {
             let new = |key: &[u8; 16]| DynAes::with_backend(scheme, key, backend).unwrap();
@@ -64,7 +77,9 @@ fn main() {
                 let new = |key: &[u8; 16]| SecretMatrixAes::new(&scheme.layer(), key).unwrap();
                 cipher(c, &format!("{best} run-time {scheme}"), false, new);
             }
-            on_call(c, "key-setup", &format!("{best} aes encrypt-only"), || Aes128Enc::new(black_box(&KEY).into()));
+            on_call(c, "key-setup", &format!("{best} aes encrypt-only"), || {
+                Aes128Enc::new(black_box(&KEY).into())
+            });
         }
     }
     c.final_summary();

@@ -30,10 +30,23 @@ fn opaque(multiply: impl Fn(u8, u8) -> u8) -> Bytes<impl Fn(u8, u8) -> u8> {
     Bytes(move |a, b| multiply(black_box(a), black_box(b)))
 }
 
-fn products<const N: usize>(c: &mut Criterion, name: &str, multiply: impl Fn(u8, u8) -> u8, matrix: Matrix<N>) {
-    let (bytes, row, input) = (&mut opaque(multiply), &matrix.rows()[0], from_fn(|i| 29 * (i as u8 % 8) + 7));
-    on_call(c, &format!("product {N} plain"), name, || hadamard::plain_product(bytes, row, black_box(input)));
-    on_call(c, &format!("product {N} recursive"), name, || hadamard::recursive_product(bytes, row, black_box(input)));
+fn products<const N: usize>(
+    c: &mut Criterion,
+    name: &str,
+    multiply: impl Fn(u8, u8) -> u8,
+    matrix: Matrix<N>,
+) {
+    let (bytes, row, input) = (
+        &mut opaque(multiply),
+        &matrix.rows()[0],
+        from_fn(|i| 29 * (i as u8 % 8) + 7),
+    );
+    on_call(c, &format!("product {N} plain"), name, || {
+        hadamard::plain_product(bytes, row, black_box(input))
+    });
+    on_call(c, &format!("product {N} recursive"), name, || {
+        hadamard::recursive_product(bytes, row, black_box(input))
+    });
 }
 
 /// Its Table 7: one block, a byte at a time, with its own multiplier. Key expansion is left out.
@@ -42,21 +55,37 @@ fn bytewise_cipher<const N: usize>(c: &mut Criterion, matrix: Matrix<N>) {
     for (bits, rounds) in [(128, 10), (192, 12), (256, 14)] {
         for form in ["plain", "recursive"] {
             let (mut state, keys) = ([0; 16], black_box([[0x5c; 16]; 15]));
-            on_call(c, &format!("bytewise {bits}"), &format!("{N}x{N} {form}"), || {
-                state = from_fn(|i| state[i] ^ keys[0][i]);
-                for (round, key) in (1..=rounds).zip(&keys[1..]) {
-                    let from = |i: usize| if N == 4 { usize::from(shift_rows(false)[i]) } else { i };
-                    state = from_fn(|i| SBOX[usize::from(state[from(i)])]);
-                    for column in state.as_chunks_mut().0.iter_mut().filter(|_| round < rounds) {
-                        *column = match form {
-                            "plain" => hadamard::plain_product(bytes, row, *column),
-                            _ => hadamard::recursive_product(bytes, row, *column),
+            on_call(
+                c,
+                &format!("bytewise {bits}"),
+                &format!("{N}x{N} {form}"),
+                || {
+                    state = from_fn(|i| state[i] ^ keys[0][i]);
+                    for (round, key) in (1..=rounds).zip(&keys[1..]) {
+                        let from = |i: usize| {
+                            if N == 4 {
+                                usize::from(shift_rows(false)[i])
+                            } else {
+                                i
+                            }
                         };
+                        state = from_fn(|i| SBOX[usize::from(state[from(i)])]);
+                        for column in state
+                            .as_chunks_mut()
+                            .0
+                            .iter_mut()
+                            .filter(|_| round < rounds)
+                        {
+                            *column = match form {
+                                "plain" => hadamard::plain_product(bytes, row, *column),
+                                _ => hadamard::recursive_product(bytes, row, *column),
+                            };
+                        }
+                        state = from_fn(|i| state[i] ^ key[i]);
                     }
-                    state = from_fn(|i| state[i] ^ key[i]);
-                }
-                state
-            });
+                    state
+                },
+            );
         }
     }
 }
@@ -67,16 +96,26 @@ fn key_sizes(c: &mut Criterion) {
         for bits in [128, 192, 256] {
             let cipher = DynAes::new(scheme, &[1; 32][..bits / 8]).unwrap();
             let task = format!("key size {bits}");
-            on_buffer(c, &task, scheme.name(), KIB_16, |data| cipher.encrypt_blocks(blocks(data)));
+            on_buffer(c, &task, scheme.name(), KIB_16, |data| {
+                cipher.encrypt_blocks(blocks(data))
+            });
         }
     }
 }
 
 /// FALCON's paper compares lookup tables with lookup tables.
-fn on_tables<C: BlockCipherEncrypt + BlockCipherDecrypt>(c: &mut Criterion, name: &str, new: impl Fn(&[u8]) -> C) {
+fn on_tables<C: BlockCipherEncrypt + BlockCipherDecrypt>(
+    c: &mut Criterion,
+    name: &str,
+    new: impl Fn(&[u8]) -> C,
+) {
     let cipher = new(&[1; 32]);
-    on_buffer(c, "tables encrypt", name, KIB_16, |data| cipher.encrypt_blocks(blocks(data)));
-    on_buffer(c, "tables decrypt", name, KIB_16, |data| cipher.decrypt_blocks(blocks(data)));
+    on_buffer(c, "tables encrypt", name, KIB_16, |data| {
+        cipher.encrypt_blocks(blocks(data))
+    });
+    on_buffer(c, "tables decrypt", name, KIB_16, |data| {
+        cipher.decrypt_blocks(blocks(data))
+    });
     on_call(c, "tables key-setup", name, || new(black_box(&[1; 32])));
 }
 
@@ -84,7 +123,9 @@ fn on_tables<C: BlockCipherEncrypt + BlockCipherDecrypt>(c: &mut Criterion, name
 fn bytewise_mix_column(column: u32) -> u32 {
     let twice = ((column << 1) & 0xfefe_fefe) ^ (((column & 0x8080_8080) >> 7) * 0x1b);
     let [x, x2, x3] = [column, twice, column ^ twice].map(u32::to_be_bytes);
-    u32::from_be_bytes(from_fn(|i| x2[i] ^ x3[(i + 1) % 4] ^ x[(i + 2) % 4] ^ x[(i + 3) % 4]))
+    u32::from_be_bytes(from_fn(|i| {
+        x2[i] ^ x3[(i + 1) % 4] ^ x[(i + 2) % 4] ^ x[(i + 3) % 4]
+    }))
 }
 
 fn mix_columns(c: &mut Criterion, name: &str, mix: impl Fn(u32) -> u32) {
@@ -102,7 +143,9 @@ fn main() {
     bytewise_cipher(c, named::SCHEME3);
     key_sizes(c);
     for bits in [128, 192, 256] {
-        let new = |key: &[u8]| DynAes::with_backend(Scheme::Aes, &key[..bits / 8], Backend::Table).unwrap();
+        let new = |key: &[u8]| {
+            DynAes::with_backend(Scheme::Aes, &key[..bits / 8], Backend::Table).unwrap()
+        };
         on_tables(c, &format!("aes-{bits}"), new);
     }
     for rounds in [10, 12, 14, 16, 18, 20] {

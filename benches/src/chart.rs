@@ -7,16 +7,25 @@ use plotters::prelude::*;
 use crate::{CIPHERS, PEER, results::Results};
 
 const GROUP: &str = "encrypt 16384";
-const COLOURS: [RGBColor; 3] = [RGBColor(0, 114, 178), RGBColor(86, 180, 233), RGBColor(230, 159, 0)];
+const COLOURS: [RGBColor; 3] = [
+    RGBColor(0, 114, 178),
+    RGBColor(86, 180, 233),
+    RGBColor(230, 159, 0),
+];
 
 /// A bar for each cipher on the best back end, `avx2` and `table`, and a line for the `aes` crate.
 pub(crate) fn draw(results: &Results, best: &str, path: &Path) -> Result<(), Box<dyn Error>> {
-    let peer = results.get(GROUP, PEER).ok_or("the aes crate was not measured")?;
+    let peer = results
+        .get(GROUP, PEER)
+        .ok_or("the aes crate was not measured")?;
     let fastest = results.0[GROUP].values().copied().fold(peer, f64::max);
     let page = SVGBackend::new(path, (820, 360)).into_drawing_area();
     page.fill(&WHITE)?;
     let mut chart = ChartBuilder::on(&page)
-        .caption("Encryption of 16 KiB on one core, 128-bit key", ("sans-serif", 20))
+        .caption(
+            "Encryption of 16 KiB on one core, 128-bit key",
+            ("sans-serif", 20),
+        )
         .margin(12)
         .x_label_area_size(28)
         .y_label_area_size(48)
@@ -37,13 +46,15 @@ pub(crate) fn draw(results: &Results, best: &str, path: &Path) -> Result<(), Box
             let speed = results.get(GROUP, &format!("{backend} {cipher}"))?;
             Some((index as f64 - 0.42 + 0.28 * slot as f64, speed))
         });
-        let bar = |(x, speed): (f64, f64)| Rectangle::new([(x, 0.0), (x + 0.27, speed)], colour.filled());
+        let bar =
+            |(x, speed): (f64, f64)| Rectangle::new([(x, 0.0), (x + 0.27, speed)], colour.filled());
         chart
             .draw_series(bars.clone().map(bar))?
             .label(backend)
             .legend(move |(x, y)| Rectangle::new([(x, y - 5), (x + 14, y + 5)], colour.filled()));
         chart.draw_series(bars.map(|(x, speed)| {
-            EmptyElement::at((x, speed)) + Text::new(format!("{speed:.1}"), (4, -12), ("sans-serif", 13))
+            EmptyElement::at((x, speed))
+                + Text::new(format!("{speed:.1}"), (4, -12), ("sans-serif", 13))
         }))?;
     }
     chart

@@ -9,16 +9,37 @@ use std::{error::Error, path::PathBuf};
 
 use results::Results;
 
-const CIPHERS: [&str; 7] = ["aes", "scheme1", "scheme2", "scheme3", "scheme2-shift", "scheme3-mds", "falcon"];
+const CIPHERS: [&str; 7] = [
+    "aes",
+    "scheme1",
+    "scheme2",
+    "scheme3",
+    "scheme2-shift",
+    "scheme3-mds",
+    "falcon",
+];
 /// Best first.
-const BACKENDS: [&str; 7] = ["avx512", "gfni", "avx2", "aesni", "neon", "portable", "table"];
+const BACKENDS: [&str; 7] = [
+    "avx512", "gfni", "avx2", "aesni", "neon", "portable", "table",
+];
 const PEER: &str = "aes crate";
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let folder = PathBuf::from(std::env::args_os().nth(1).ok_or("usage: summary RESULTS_FOLDER")?);
+    let folder = PathBuf::from(
+        std::env::args_os()
+            .nth(1)
+            .ok_or("usage: summary RESULTS_FOLDER")?,
+    );
     let results = Results::read(&folder.join("ciphers"))?;
-    let was_run = |backend: &&str| results.get("encrypt 16384", &format!("{backend} aes")).is_some();
-    let best = BACKENDS.into_iter().find(was_run).ok_or("no back end was measured")?;
+    let was_run = |backend: &&str| {
+        results
+            .get("encrypt 16384", &format!("{backend} aes"))
+            .is_some()
+    };
+    let best = BACKENDS
+        .into_iter()
+        .find(was_run)
+        .ok_or("no back end was measured")?;
     tables::ciphers(&results, &Results::read(&folder.join("soft"))?, best);
     tables::listing(&Results::read(&folder.join("papers"))?);
     chart::draw(&results, best, &folder.join("speed.svg"))

@@ -13,7 +13,8 @@ fn number(value: Option<f64>) -> String {
 }
 
 fn ratio(ours: Option<f64>, theirs: Option<f64>) -> String {
-    ours.zip(theirs).map_or("-".into(), |(ours, theirs)| format!("{:.2}", ours / theirs))
+    ours.zip(theirs)
+        .map_or("-".into(), |(ours, theirs)| format!("{:.2}", ours / theirs))
 }
 
 /// "encrypt / decrypt".
@@ -22,7 +23,11 @@ fn both(cell: impl Fn(&str) -> String) -> String {
 }
 
 fn table(title: &str, rows: &[&str], columns: &[&str], cell: impl Fn(&str, usize) -> String) {
-    println!("\n{title}\n\n| | {} |\n|---|{}", columns.join(" | "), "--:|".repeat(columns.len()));
+    println!(
+        "\n{title}\n\n| | {} |\n|---|{}",
+        columns.join(" | "),
+        "--:|".repeat(columns.len())
+    );
     for row in rows {
         let cells: Vec<String> = (0..columns.len()).map(|column| cell(row, column)).collect();
         println!("| {row} | {} |", cells.join(" | "));
@@ -37,56 +42,102 @@ pub(crate) fn ciphers(results: &Results, soft: &Results, best: &str) {
     };
     let with_peer = [&CIPHERS[..], &[PEER]].concat();
 
-    table("GB/s at 16 KiB, encrypt / decrypt", &CIPHERS, &BACKENDS, |cipher, column| {
-        both(|group| number(on(BACKENDS[column], group, cipher)))
-    });
-    println!("\n{PEER}, portable: {}", both(|group| number(soft.get(group, PEER))));
+    table(
+        "GB/s at 16 KiB, encrypt / decrypt",
+        &CIPHERS,
+        &BACKENDS,
+        |cipher, column| both(|group| number(on(BACKENDS[column], group, cipher))),
+    );
+    println!(
+        "\n{PEER}, portable: {}",
+        both(|group| number(soft.get(group, PEER)))
+    );
 
-    let columns = [&format!("{best} ÷ aes crate"), "avx2 ÷ table", "portable ÷ aes crate's portable"];
+    let columns = [
+        &format!("{best} ÷ aes crate"),
+        "avx2 ÷ table",
+        "portable ÷ aes crate's portable",
+    ];
     table("Against the peers", &CIPHERS, &columns, |cipher, column| {
         both(|group| match column {
             0 => ratio(on(best, group, cipher), results.get(group, PEER)),
             1 => ratio(on("avx2", group, cipher), on("table", group, cipher)),
-            _ => ratio(soft.get(group, &format!("portable {cipher}")), soft.get(group, PEER)),
+            _ => ratio(
+                soft.get(group, &format!("portable {cipher}")),
+                soft.get(group, PEER),
+            ),
         })
     });
 
     let sizes = ["16", "64", "1504", "16384", "1048576"];
     for backend in [best, "table"] {
-        table(&format!("GB/s by size on {backend}"), &with_peer, &sizes, |cipher, column| {
-            both(|group| number(on(backend, &group.replace("16384", sizes[column]), cipher)))
-        });
+        table(
+            &format!("GB/s by size on {backend}"),
+            &with_peer,
+            &sizes,
+            |cipher, column| {
+                both(|group| number(on(backend, &group.replace("16384", sizes[column]), cipher)))
+            },
+        );
     }
 
-    let columns = ["CTR, 1,500 B", "CTR (÷ ECB)", "CBC decrypt (÷ ECB)", "CBC encrypt (÷ table)", "Key setup, ns"];
-    table(&format!("Modes on {best}"), &with_peer, &columns, |cipher, column| {
-        let against = |group: &str, base: Option<f64>| {
-            let ours = on(best, group, cipher);
-            format!("{} ({})", number(ours), ratio(ours, base))
-        };
-        match column {
-            0 => number(on(best, "ctr 1500", cipher)),
-            1 => against("ctr 16384", on(best, DIRECTIONS[0], cipher)),
-            2 => against("cbc-decrypt 16384", on(best, DIRECTIONS[1], cipher)),
-            3 => against("cbc-encrypt 16384", results.get("cbc-encrypt 16384", &format!("table {cipher}"))),
-            _ => number(on(best, "key-setup", cipher)),
-        }
-    });
-    println!("\nEncrypt-only key setup: {} ns", number(on(best, "key-setup", "aes encrypt-only")));
+    let columns = [
+        "CTR, 1,500 B",
+        "CTR (÷ ECB)",
+        "CBC decrypt (÷ ECB)",
+        "CBC encrypt (÷ table)",
+        "Key setup, ns",
+    ];
+    table(
+        &format!("Modes on {best}"),
+        &with_peer,
+        &columns,
+        |cipher, column| {
+            let against = |group: &str, base: Option<f64>| {
+                let ours = on(best, group, cipher);
+                format!("{} ({})", number(ours), ratio(ours, base))
+            };
+            match column {
+                0 => number(on(best, "ctr 1500", cipher)),
+                1 => against("ctr 16384", on(best, DIRECTIONS[0], cipher)),
+                2 => against("cbc-decrypt 16384", on(best, DIRECTIONS[1], cipher)),
+                3 => against(
+                    "cbc-encrypt 16384",
+                    results.get("cbc-encrypt 16384", &format!("table {cipher}")),
+                ),
+                _ => number(on(best, "key-setup", cipher)),
+            }
+        },
+    );
+    println!(
+        "\nEncrypt-only key setup: {} ns",
+        number(on(best, "key-setup", "aes encrypt-only"))
+    );
 
-    table("A matrix given at run time", &CIPHERS[1..4], &["GB/s", "÷ built in"], |cipher, column| {
-        both(|group| {
-            let ours = on(best, group, &format!("run-time {cipher}"));
-            if column == 0 { number(ours) } else { ratio(ours, on(best, group, cipher)) }
-        })
-    });
+    table(
+        "A matrix given at run time",
+        &CIPHERS[1..4],
+        &["GB/s", "÷ built in"],
+        |cipher, column| {
+            both(|group| {
+                let ours = on(best, group, &format!("run-time {cipher}"));
+                if column == 0 {
+                    number(ours)
+                } else {
+                    ratio(ours, on(best, group, cipher))
+                }
+            })
+        },
+    );
 }
 
 /// Every figure, a group to a line.
 pub(crate) fn listing(results: &Results) {
     println!("\nThe papers' claims, in GB/s where a name ends in a size and otherwise in ns\n");
     for (group, figures) in &results.0 {
-        let figures = figures.iter().map(|(name, &figure)| format!("{name} {}", number(Some(figure))));
+        let figures = figures
+            .iter()
+            .map(|(name, &figure)| format!("{name} {}", number(Some(figure))));
         println!("- {group}: {}", figures.collect::<Vec<_>>().join(", "));
     }
 }

@@ -18,7 +18,13 @@ pub(crate) fn criterion() -> Criterion {
 }
 
 /// Times `work` on a buffer of `bytes` that starts on a cache line.
-pub(crate) fn on_buffer(c: &mut Criterion, task: &str, name: &str, bytes: usize, mut work: impl FnMut(&mut [u8])) {
+pub(crate) fn on_buffer(
+    c: &mut Criterion,
+    task: &str,
+    name: &str,
+    bytes: usize,
+    mut work: impl FnMut(&mut [u8]),
+) {
     let mut storage: Vec<u8> = (0..bytes + 64).map(|i| (i * i / 7) as u8).collect();
     let start = storage.as_ptr().align_offset(64);
     let buffer = &mut storage[start..start + bytes];
@@ -29,7 +35,8 @@ pub(crate) fn on_buffer(c: &mut Criterion, task: &str, name: &str, bytes: usize,
 
 /// Times `work` as a whole. Its result is not moved, so a large one costs no copy.
 pub(crate) fn on_call<T>(c: &mut Criterion, task: &str, name: &str, mut work: impl FnMut() -> T) {
-    c.benchmark_group(task).bench_function(name, |b| b.iter(|| _ = black_box(&work())));
+    c.benchmark_group(task)
+        .bench_function(name, |b| b.iter(|| _ = black_box(&work())));
 }
 
 pub(crate) fn blocks<Size: ArraySize>(buffer: &mut [u8]) -> &mut [Array<u8, Size>] {

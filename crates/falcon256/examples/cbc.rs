@@ -12,10 +12,15 @@ fn main() -> Result<(), Error> {
 
     let mut buffer = [0; 64];
     let encryptor = cbc::Encryptor::inner_iv_init(&cipher, &iv);
-    let sent = encryptor.encrypt_padded_b2b::<Pkcs7>(message, &mut buffer).expect("there is room");
+    let sent = encryptor
+        .encrypt_padded_b2b::<Pkcs7>(message, &mut buffer)
+        .expect("there is room");
     println!("on {}: {sent:02x?}", cipher.backend());
 
     let decryptor = cbc::Decryptor::inner_iv_init(&cipher, &iv);
-    assert_eq!(decryptor.decrypt_padded::<Pkcs7>(&mut buffer).ok(), Some(&message[..]));
+    assert_eq!(
+        decryptor.decrypt_padded::<Pkcs7>(&mut buffer).ok(),
+        Some(&message[..])
+    );
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! The 256-bit block cipher FALCON, for research.
+#![doc = include_str!("../README.md")]
 #![no_std]
 #![forbid(unsafe_code)]
 

@@ -31,5 +31,8 @@ fn main() {
     print_row::<8>();
     print_row::<16>();
     let fft = count(|counter| reed_solomon::extend(counter, [(); 16]));
-    println!("scheme3-mds by FFT: {}M {}A", fft.multiplications, fft.additions);
+    println!(
+        "scheme3-mds by FFT: {}M {}A",
+        fft.multiplications, fft.additions
+    );
 }

@@ -1,4 +1,4 @@
-//! Const-fn GF(2^8) arithmetic, diffusion matrices and their proofs.
+#![doc = include_str!("../README.md")]
 #![no_std]
 #![deny(unsafe_code)]
 

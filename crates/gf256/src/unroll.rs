@@ -13,8 +13,8 @@ macro_rules! unroll {
     (@ $index:ident $bound:expr, $body:block $($value:literal)*) => {{
         $({
             const $index: usize = $value;
-            // The copies past the bound are never run, but their indices are still linted.
-            #[allow(unconditional_panic, clippy::out_of_bounds_indexing)]
+            // Lints see each copy with its constant, even the copies past the bound.
+            #[allow(unconditional_panic, clippy::out_of_bounds_indexing, clippy::bad_bit_mask)]
             if const { $index < $bound } $body
         })*
     }};

@@ -16,14 +16,19 @@ use x25519_dalek::{EphemeralSecret, PublicKey};
 fn agree(ours: EphemeralSecret, theirs: &PublicKey) -> Result<Ctr128BE<SecretMatrixAes>, Error> {
     let kdf = Hkdf::<Sha256>::new(None, ours.diffie_hellman(theirs).as_bytes());
     let (mut key, mut seed) = ([0; 32], [0; 16]);
-    kdf.expand(b"key", &mut key).expect("HKDF gives up to 8,160 bytes");
-    kdf.expand(b"matrix", &mut seed).expect("HKDF gives up to 8,160 bytes");
+    kdf.expand(b"key", &mut key)
+        .expect("HKDF gives up to 8,160 bytes");
+    kdf.expand(b"matrix", &mut seed)
+        .expect("HKDF gives up to 8,160 bytes");
 
     let layer = Layer::from_secret(16, &seed)?;
     println!("matrix: had{:02x?}", layer.row());
     // The key is used for one message only, so the counter may start at zero.
     let cipher = SecretMatrixAes::new(&layer, &key)?;
-    Ok(Ctr128BE::from_core(CtrCore::inner_iv_init(cipher, &[0; 16].into())))
+    Ok(Ctr128BE::from_core(CtrCore::inner_iv_init(
+        cipher,
+        &[0; 16].into(),
+    )))
 }
 
 fn main() -> Result<(), Error> {

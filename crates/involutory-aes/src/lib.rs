@@ -1,4 +1,4 @@
-//! AES with involutory MixColumns matrices, for research.
+#![doc = include_str!("../README.md")]
 #![no_std]
 #![forbid(unsafe_code)]
 

@@ -8,49 +8,96 @@ use test_support::ciphers::{proptest::prelude::*, seeded};
 fn types_are_small_shareable_and_show_no_secret() {
     fn check<T: Clone + Send + Sync + std::fmt::Debug>(cipher: T, shown: &str) {
         assert!(size_of::<T>() < 2048);
-        assert_eq!(format!("{:?}", cipher.clone()), format!("{shown} {{ backend: Portable, .. }}"));
+        assert_eq!(
+            format!("{:?}", cipher.clone()),
+            format!("{shown} {{ backend: Portable, .. }}")
+        );
     }
     let (key, portable) = (&[0x77; 32], Backend::Portable);
-    check(Aes256Scheme3Mds::with_backend(key, portable).unwrap(), "Aes256Scheme3Mds");
+    check(
+        Aes256Scheme3Mds::with_backend(key, portable).unwrap(),
+        "Aes256Scheme3Mds",
+    );
     check(Aes256Enc::with_backend(key, portable).unwrap(), "Aes256Enc");
-    check(DynAes::with_backend(Scheme::Aes, key, portable).unwrap(), "DynAes");
+    check(
+        DynAes::with_backend(Scheme::Aes, key, portable).unwrap(),
+        "DynAes",
+    );
     let layer = Layer::from_secret(8, &[9; 16]).unwrap();
-    check(SecretMatrixAes::with_backend(&layer, key, portable).unwrap(), "SecretMatrixAes");
-    assert_eq!(format!("{layer:?}"), "Layer { size: 8, shift_rows: true, .. }");
+    check(
+        SecretMatrixAes::with_backend(&layer, key, portable).unwrap(),
+        "SecretMatrixAes",
+    );
+    assert_eq!(
+        format!("{layer:?}"),
+        "Layer { size: 8, shift_rows: true, .. }"
+    );
 }
 
 #[test]
 fn the_default_back_end_is_constant_time_and_a_missing_one_is_refused() {
     assert!(Aes128::new(&[0; 16].into()).backend().is_constant_time());
-    let foreign = if cfg!(target_arch = "aarch64") { Backend::Avx2 } else { Backend::Neon };
+    let foreign = if cfg!(target_arch = "aarch64") {
+        Backend::Avx2
+    } else {
+        Backend::Neon
+    };
     let error = Aes128::with_backend(&[0; 16], foreign).unwrap_err();
     assert_eq!(error, BackendError::Unsupported(foreign));
-    assert_eq!(Aes128::with_backend(&[0; 16], Backend::Table).is_ok(), cfg!(feature = "table"));
+    assert_eq!(
+        Aes128::with_backend(&[0; 16], Backend::Table).is_ok(),
+        cfg!(feature = "table")
+    );
 }
 
 #[test]
 fn names_read_back() {
-    assert!(Scheme::ALL.iter().all(|&scheme| scheme.name().parse() == Ok(scheme)));
-    assert!(Backend::ALL.iter().all(|&backend| backend.name().parse() == Ok(backend)));
+    assert!(
+        Scheme::ALL
+            .iter()
+            .all(|&scheme| scheme.name().parse() == Ok(scheme))
+    );
+    assert!(
+        Backend::ALL
+            .iter()
+            .all(|&backend| backend.name().parse() == Ok(backend))
+    );
     assert_eq!("scheme4".parse::<Scheme>(), Err(Error::UnknownScheme));
     assert_eq!("altivec".parse::<Backend>(), Err(BackendError::UnknownName));
 }
 
 #[test]
 fn bad_keys_and_matrices_are_refused() {
-    assert_eq!(DynAes::new(Scheme::Scheme1, &[0; 17]).unwrap_err(), Error::KeyLength(17));
-    assert_eq!(Layer::hadamard(&[1, 2, 4, 8]).unwrap_err(), Error::NotInvolutory);
-    assert_eq!(Layer::hadamard(&[1, 2, 2]).unwrap_err(), Error::MatrixSize(3));
-    assert_eq!(Layer::from_secret(32, &[0; 16]).unwrap_err(), Error::MatrixSize(32));
+    assert_eq!(
+        DynAes::new(Scheme::Scheme1, &[0; 17]).unwrap_err(),
+        Error::KeyLength(17)
+    );
+    assert_eq!(
+        Layer::hadamard(&[1, 2, 4, 8]).unwrap_err(),
+        Error::NotInvolutory
+    );
+    assert_eq!(
+        Layer::hadamard(&[1, 2, 2]).unwrap_err(),
+        Error::MatrixSize(3)
+    );
+    assert_eq!(
+        Layer::from_secret(32, &[0; 16]).unwrap_err(),
+        Error::MatrixSize(32)
+    );
     let standard = SecretMatrixAes::new(&Scheme::Aes.layer(), &[0; 16]);
     assert_eq!(standard.unwrap_err(), Error::NotInvolutory);
-    let on_tables = SecretMatrixAes::with_backend(&Scheme::Scheme1.layer(), &[0; 16], Backend::Table);
+    let on_tables =
+        SecretMatrixAes::with_backend(&Scheme::Scheme1.layer(), &[0; 16], Backend::Table);
     assert_eq!(on_tables.unwrap_err(), Error::VariableTime);
 }
 
 /// A Hadamard matrix is Cauchy, and so MDS, if its row's inverses are an affine space without 0.
 fn assert_involutory_cauchy<const N: usize>(secret: &[u8; 16]) {
-    let row: [u8; N] = Layer::from_secret(N, secret).unwrap().row().try_into().unwrap();
+    let row: [u8; N] = Layer::from_secret(N, secret)
+        .unwrap()
+        .row()
+        .try_into()
+        .unwrap();
     let matrix = Matrix::<N>::hadamard(row);
     assert!(matrix.is_involution());
     let y = row.map(|entry| <Gf256>::inv(Gf256(entry)).0);

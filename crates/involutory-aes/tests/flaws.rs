@@ -19,7 +19,10 @@ fn keystream_starts(scheme: Scheme) -> [u64; 3] {
 
 #[test]
 fn scheme2_repeats_half_its_keystream_and_shift_rows_mends_it() {
-    assert_eq!(keystream_starts(Scheme::Scheme2), [0x0330_b323_7b67_d5ba; 3]);
+    assert_eq!(
+        keystream_starts(Scheme::Scheme2),
+        [0x0330_b323_7b67_d5ba; 3]
+    );
     let [a, b, c] = keystream_starts(Scheme::Scheme2Shift);
     assert!(a != b && b != c && a != c);
 }
@@ -53,7 +56,9 @@ fn scheme3_has_96_singular_minors_of_size_two_and_its_repair_none() {
     let singular = |m: &[[u8; 16]; 16]| {
         let product = |a: u8, b: u8| <Gf256>::mul(Gf256(a), Gf256(b));
         let minors = pairs().flat_map(|rows| pairs().map(move |columns| (rows, columns)));
-        minors.filter(|&((r, s), (c, d))| product(m[r][c], m[s][d]) == product(m[r][d], m[s][c])).count()
+        minors
+            .filter(|&((r, s), (c, d))| product(m[r][c], m[s][d]) == product(m[r][d], m[s][c]))
+            .count()
     };
     assert_eq!(singular(named::SCHEME3.rows()), 96);
     assert_eq!(singular(named::SCHEME3_MDS.rows()), 0);

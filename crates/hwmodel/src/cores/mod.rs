@@ -51,8 +51,12 @@ pub struct Core {
 
 impl Core {
     pub(crate) fn new(spec: Spec, basis: Option<Basis>, netlist: Netlist) -> Core {
- Core { spec, basis, netlist }
-}
+        Core {
+            spec,
+            basis,
+            netlist,
+        }
+    }
 
     /// What was asked for.
     pub fn spec(&self) -> &Spec {
@@ -75,8 +79,8 @@ impl Spec {
     pub fn build(&self) -> Result<Core, Unsupported> {
         self.check()?;
         if self.arch == Arch::Tuned {
- return Ok(Design::built_in(self.direction).core());
-}
+            return Ok(Design::built_in(self.direction).core());
+        }
         let (spec, basis, layer) = (
             *self,
             self.basis.or(self.own_basis()),
