@@ -24,6 +24,8 @@ pub(crate) struct Control {
     pub(crate) open: Wire,
     /// The complement of `open`, from a flip-flop of its own that shares the load.
     pub(crate) busy: Wire,
+    /// The next value of `busy`, were there no reset.
+    pub(crate) continuing: Wire,
     /// One-hot, one wire for each round. `steps[0]` is `open`.
     pub(crate) steps: Vec<Wire>,
     /// High in the last cycle of a step; constant unless the core is pipelined.
@@ -87,7 +89,8 @@ pub(crate) fn control(b: &mut Builder, spec: &Spec, requests: Requests) -> Contr
         let ending = b.and(last_step, advance);
         let stays_busy = b.mux(open, Wire::ONE, leaving);
         let not_ending = b.not(ending);
-        let next_busy = all(b, &[stays_busy, not_ending, rst_n]);
+        let continuing = b.and(stays_busy, not_ending);
+        let next_busy = b.and(continuing, rst_n);
         let next_open = b.not(next_busy);
         let next_finishing = b.and(ending, rst_n);
         b.connect(
@@ -149,6 +152,7 @@ pub(crate) fn control(b: &mut Builder, spec: &Spec, requests: Requests) -> Contr
             valid,
             open,
             busy,
+            continuing,
             steps,
             advance,
             load_key,

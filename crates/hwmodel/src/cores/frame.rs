@@ -1,7 +1,7 @@
 //! Joins a datapath to the ports, the control and the key schedule.
 
 use super::control::{Control, Requests, control};
-use super::key_schedule::{Generator, RoundKeys, key_schedule};
+use super::key_schedule::{Generator, RoundKeys, key_schedule, multiplexed};
 use super::linear::{from_bus, labelled, to_bus};
 use super::{Direction, Spec};
 use crate::netlist::{Builder, Byte, Netlist, Wire};
@@ -35,7 +35,7 @@ pub(crate) fn assemble(spec: &Spec, datapath: &dyn Datapath) -> Netlist {
             spell: &|byte| datapath.spell_key_byte(byte),
             sbox: &|b, byte| datapath.key_sbox(b, byte),
         };
-        let keys = key_schedule(b, &generator, |b| datapath.key_input(b, &ports.key));
+        let keys = key_schedule(b, &generator, |b| datapath.key_input(b, &ports.key), multiplexed);
         round_function(b, &keys, |b| datapath.rounds(b, control, &keys, &ports.din))
     })
 }
@@ -54,11 +54,12 @@ pub(crate) fn round_function(
     })
 }
 
-/// The input ports that carry data, and the one that tells them apart.
+/// The input ports that carry data, and those that tell them apart.
 pub(crate) struct DataPorts {
     pub(crate) key: Vec<Byte>,
     pub(crate) din: Vec<Byte>,
     pub(crate) key_load: Wire,
+    pub(crate) start: Wire,
 }
 
 /// The ports and the control around `body`, which returns `dout`.
@@ -92,6 +93,7 @@ pub(crate) fn with_ports(
         key: from_bus(&key),
         din: from_bus(&din),
         key_load,
+        start,
     };
     let dout = body(&mut b, &control, ports);
 

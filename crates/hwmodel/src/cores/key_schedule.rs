@@ -17,11 +17,26 @@ pub(crate) struct RoundKeys {
     pub(crate) current: Vec<Byte>,
 }
 
+/// Picks `stored` in step 0, and `working` after it.
+pub(crate) type Source = fn(&mut Builder, &Control, stored: &[Byte], working: &[Byte]) -> Vec<Byte>;
+
+/// The usual [`Source`]. The word that feeds the S-boxes is on the critical path, so it has a
+/// select line of its own.
+pub(crate) fn multiplexed(b: &mut Builder, control: &Control, stored: &[Byte], working: &[Byte]) -> Vec<Byte> {
+    let last_word = stored.len() - 4;
+    [
+        select(b, control.open, &working[..last_word], &stored[..last_word]),
+        select(b, control.busy, &stored[last_word..], &working[last_word..]),
+    ]
+    .concat()
+}
+
 /// `key` builds the key port's bytes in the registers' spelling.
 pub(crate) fn key_schedule(
     b: &mut Builder,
     generator: &Generator,
     key: impl FnOnce(&mut Builder) -> Vec<Byte>,
+    source: Source,
 ) -> RoundKeys {
     let (control, bits) = (generator.control, generator.spec.key_size.bits());
     b.block("key_schedule", "key_schedule", |b| {
@@ -39,13 +54,8 @@ pub(crate) fn key_schedule(
         let store = b.or(control.load_key, control.capture);
         b.connect_when(&to_bus(&stored), store, &to_bus(&next_stored));
 
-        // The word that feeds the S-boxes is on the critical path, so it has a select line of its own.
-        let last_word = stored.len() - 4;
-        let source = [
-            select(b, control.open, &working[..last_word], &stored[..last_word]),
-            select(b, control.busy, &stored[last_word..], &working[last_word..]),
-        ];
-        let source = labelled(b, "source", source.concat());
+        let source = source(b, control, &stored, &working);
+        let source = labelled(b, "source", source);
         let next = generator.step(b, &source);
         b.connect_when(&to_bus(&working), control.advance, &to_bus(&next));
         RoundKeys {

@@ -28,7 +28,7 @@ pub(super) fn anneal(
     let mut values = Values::of(&slice);
     let (mut trial, mut scratch) = (Estimate::default(), Scratch::default());
     let (hot, cold, first_blur) = (knob("HOT", 0.5), knob("COLD", 0.1), knob("BLUR", 60.0));
-    let trace = knob("TRACE", 0.0) > 0.0;
+    let trace = knob("TR", 0.0) > 0.0;
     for stage in 1..=STAGES {
         let left = 1.0 - stage as f32 / STAGES as f32;
         let (temperature, blur) = (

@@ -31,8 +31,6 @@ const AND: Cell = cell(1.33, 1.6, 30.0, 2.4);
 const OR: Cell = cell(1.33, 1.6, 38.0, 2.4);
 /// An AND or OR that is part of the compound cell that reads it, as in AOI21 and OAI22.
 const INNER: Cell = cell(0.33, 2.0, 3.0, 0.0);
-/// What being compound adds to the outer gate.
-const COMPOUND: Cell = cell(0.0, 0.0, 5.0, 0.9);
 const INVERTER: Cell = cell(0.67, 2.0, 8.0, 2.3);
 const FLIP_FLOP: Cell = cell(0.0, 0.0, 84.0, 2.4);
 
@@ -119,12 +117,11 @@ impl Estimate {
                 } else {
                     net.arrival[usize::from(tap.inverted)]
                 };
-                (time, net.inner)
+                (time, net.inner.then(|| slice.gates[tap.index() - INPUTS].op))
             });
             let (mut cell, either_polarity) = cell_for(gate.op, &self.nets[signal]);
-            if a.1 || b.1 {
-                cell.intrinsic += COMPOUND.intrinsic;
-                cell.slope += COMPOUND.slope;
+            for inner in [a.1, b.1].into_iter().flatten() {
+                cell = compound(cell, gate.op, inner);
             }
             self.drive(signal, cell, later(a.0, b.0, blur), either_polarity);
         }
@@ -214,6 +211,20 @@ fn cell_for(op: Op, net: &Net) -> (Cell, bool) {
         Op::Nand => (NAND, false),
         Op::Nor => (NOR, false),
     }
+}
+
+/// `outer` with an inner gate on one input. Transistors in series are slow, above all in a NOR.
+fn compound(outer: Cell, op: Op, inner: Op) -> Cell {
+    let has_inverter = outer.pin == AND.pin;
+    let (area, intrinsic, slope) = match (op, inner, has_inverter) {
+        (Op::Nand, Op::Nand, _) => (0.0, 3.0, 0.4), // NAND3, AND3
+        (Op::Nor, Op::Nor, false) => (0.0, 10.0, 2.8), // NOR3
+        (Op::Nor, Op::Nor, true) => (0.0, 24.0, 0.2), // OR3
+        (Op::Nand, _, false) => (0.0, 3.0, 1.3), // OAI21
+        (_, _, false) => (0.0, 5.0, 0.5), // AOI21
+        (_, _, true) => (0.33, 6.0, 0.0), // either, and an inverter
+    };
+    cell(outer.area + area, outer.pin, outer.intrinsic + intrinsic, outer.slope + slope)
 }
 
 /// As [`later`], for many times.
