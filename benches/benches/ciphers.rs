@@ -7,11 +7,11 @@ use std::hint::black_box;
 
 use cipher::{
     Array, BlockCipherDecrypt, BlockCipherEncrypt, BlockModeDecrypt, BlockModeEncrypt, InnerIvInit,
-    KeyInit, StreamCipher, typenum::Unsigned,
+    KeyInit, StreamCipherCore, typenum::Unsigned,
 };
 use common::{KIB_16, blocks, on_buffer, on_call};
 use criterion::Criterion;
-use ctr::{Ctr128BE, CtrCore, CtrFlavor, flavors};
+use ctr::{CtrCore, CtrFlavor, flavors};
 use falcon256::Falcon256;
 use involutory_aes::{Aes128Enc, Backend, DynAes, Scheme, SecretMatrixAes};
 
@@ -20,7 +20,7 @@ const KEY: [u8; 16] = *b"sixteen byte key";
 /// With `everything`, all sizes, the modes and key setup; otherwise only ECB at 16 KiB.
 fn cipher<C>(c: &mut Criterion, name: &str, everything: bool, new: impl Fn(&[u8; 16]) -> C)
 where
-    C: BlockCipherEncrypt<BlockSize: cipher::common::BlockSizes> + BlockCipherDecrypt,
+    C: BlockCipherEncrypt + BlockCipherDecrypt,
     flavors::Ctr128BE: CtrFlavor<C::BlockSize>,
 {
     let (cipher, iv) = (&new(&KEY), &Array::default());
@@ -43,8 +43,8 @@ where
     }
     for bytes in [1500, KIB_16] {
         on_buffer(c, "ctr", name, bytes, |data| {
-            Ctr128BE::from_core(CtrCore::inner_iv_init(cipher, black_box(iv)))
-                .apply_keystream(data);
+            CtrCore::<_, flavors::Ctr128BE>::inner_iv_init(cipher, black_box(iv))
+                .apply_keystream_partial(data.into());
         });
     }
     on_buffer(c, "cbc-encrypt", name, KIB_16, |data| {
