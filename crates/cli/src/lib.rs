@@ -1,6 +1,7 @@
 //! The file formats of the `hadamix` command, and its ciphers picked by name.
 #![forbid(unsafe_code)]
 
+pub mod heat_map;
 pub mod hex;
 pub mod rsp;
 pub mod text;

@@ -6,6 +6,7 @@ mod commands;
 mod error;
 mod input;
 mod matrix_input;
+mod matrix_text;
 mod output;
 mod print;
 mod progress;

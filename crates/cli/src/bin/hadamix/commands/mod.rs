@@ -1,5 +1,6 @@
 //! One module per command, each with its `Args` and a `run`.
 
+mod analyze;
 mod completions;
 mod hw;
 mod man;
@@ -13,6 +14,7 @@ pub(crate) enum Command {
 
     // Diffusion layers.
     Matrix(matrix::Args),
+    Analyze(analyze::Args),
 
     // Hardware.
     Hw(hw::Args),
@@ -29,6 +31,7 @@ impl Command {
 
             // Diffusion layers.
             Self::Matrix(args) => matrix::run(args),
+            Self::Analyze(args) => analyze::run(args),
 
             // Hardware.
             Self::Hw(args) => hw::run(args),

@@ -3,9 +3,9 @@
 use hadamix_gf256::analysis::{Branch, DynMatrix, Prover, Report};
 use serde_json::{Value, json};
 
-use super::{hex_entries, short_form};
 use crate::error::Result;
 use crate::matrix_input::MatrixArgs;
+use crate::matrix_text::{as_read, hex_entries, indented};
 use crate::{print, progress};
 
 const PROGRESS_STEPS: u64 = 1000;
@@ -73,10 +73,8 @@ fn as_text(matrix: &DynMatrix, report: &Report) -> String {
         number if number > n => number.to_string(),
         number => format!("{number} (MDS would be {})", n + 1),
     };
-    let form = short_form(matrix).map_or_else(String::new, |form| format!(", {form}"));
     let mut lines = vec![
-        format!("{n}x{n} over {}{form}", matrix.field()),
-        indented(matrix),
+        as_read(matrix),
         String::new(),
         format!("invertible            {}", yes_no(report.invertible)),
         format!("involutory            {}", yes_no(report.involutory)),
@@ -105,10 +103,6 @@ fn as_text(matrix: &DynMatrix, report: &Report) -> String {
         }
     }
     lines.join("\n")
-}
-
-fn indented(matrix: &DynMatrix) -> String {
-    format!("  {}", matrix.to_string().replace('\n', "\n  "))
 }
 
 fn witness(title: &str, branch: &Branch) -> String {

@@ -4,8 +4,6 @@ mod check;
 mod circuit;
 mod search;
 
-use hadamix_gf256::analysis::DynMatrix;
-
 use crate::error::Result;
 
 /// Prove, find and cost diffusion matrices
@@ -28,18 +26,4 @@ pub(crate) fn run(args: Args) -> Result {
         Command::Search(args) => search::run(args),
         Command::Circuit(args) => circuit::run(args),
     }
-}
-
-fn hex_entries(entries: &[u8], separator: &str) -> String {
-    let entries: Vec<_> = entries.iter().map(|entry| format!("{entry:02x}")).collect();
-    entries.join(separator)
-}
-
-/// `had(...)` or `circ(...)`, if the matrix is one.
-fn short_form(matrix: &DynMatrix) -> Option<String> {
-    let (name, row) = match matrix.hadamard_row() {
-        Some(row) => ("had", row),
-        None => ("circ", matrix.circulant_row()?),
-    };
-    Some(format!("{name}({})", hex_entries(row, ",")))
 }

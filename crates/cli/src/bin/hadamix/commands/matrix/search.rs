@@ -6,8 +6,8 @@ use std::time::Duration;
 use hadamix_gf256::analysis::{Coverage, DynMatrix, Field, Search, SearchOutcome};
 use serde_json::json;
 
-use super::short_form;
 use crate::error::{Error, Result};
+use crate::matrix_text::short_form;
 use crate::{print, progress};
 
 /// Find involutory MDS Hadamard matrices, lightest first

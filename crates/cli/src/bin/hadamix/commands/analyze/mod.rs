@@ -1,0 +1,113 @@
+//! `hadamix analyze`.
+
+mod report;
+
+use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
+
+use hadamix::heat_map::HeatMap;
+use involutory_aes::analysis::Rounds;
+
+use crate::error::{Error, Result};
+use crate::matrix_input::Notation;
+use crate::output::Output;
+use crate::{print, progress};
+use report::Report;
+
+/// Show how a cipher spreads a difference: dependence, active S-boxes and avalanche
+///
+/// Every round analysed has its matrix, like every round of the AES family but the last.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  hadamix analyze --cipher scheme2
+  hadamix analyze --matrix khazad --no-shift-rows --json
+  hadamix analyze --cipher falcon --rounds 4 --heat-map falcon.png")]
+pub(crate) struct Args {
+    /// A built-in cipher
+    #[arg(long, required_unless_present = "matrix", conflicts_with = "matrix")]
+    cipher: Option<String>,
+    /// AES with this matrix: had(...), circ(...), a cipher's name, or a file of rows
+    #[arg(long, value_name = "MATRIX")]
+    matrix: Option<PathBuf>,
+    #[command(flatten)]
+    notation: Notation,
+    /// Leave ShiftRows out of the rounds of --matrix
+    #[arg(long, conflicts_with = "cipher")]
+    no_shift_rows: bool,
+    /// Keep ShiftRows with a 16x16 --matrix, which otherwise has none
+    #[arg(long, conflicts_with_all = ["cipher", "no_shift_rows"])]
+    shift_rows: bool,
+    /// Report on rounds 1 to N: at most 14, or 20 for FALCON
+    #[arg(long, value_name = "N", default_value_t = 6, value_parser = clap::value_parser!(u8).range(1..=20))]
+    rounds: u8,
+    /// The random keys and blocks over which the avalanche is measured
+    #[arg(long, value_name = "N", default_value = "4096")]
+    samples: NonZeroU32,
+    /// The seed of those keys and blocks
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Draw the avalanche in this .svg or .png file
+    #[arg(short = 'o', long, value_name = "FILE")]
+    heat_map: Option<PathBuf>,
+    /// Replace the heat map's file if it exists
+    #[arg(long, requires = "heat_map")]
+    force: bool,
+    #[command(flatten)]
+    format: print::Format,
+}
+
+pub(crate) fn run(args: Args) -> Result {
+    let inputs: Vec<&Path> = args.matrix.as_deref().into_iter().collect();
+    let heat_map = match args.heat_map.as_deref() {
+        Some(path) => Some((encoder(path)?, Output::open(Some(path), args.force, &inputs)?)),
+        None => None,
+    };
+    let report = analyze(&args)?;
+    if let Some((encode, output)) = heat_map {
+        let title = format!("Avalanche of {}, {} samples", report.name, args.samples);
+        output.write_and_commit(encode(&HeatMap::new(&title, &report.avalanche)))?;
+    }
+    args.format.report(&report.to_json(), || report.to_text())
+}
+
+fn encoder(path: &Path) -> Result<fn(&HeatMap) -> Vec<u8>> {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    match extension.to_str() {
+        Some("svg") => Ok(|map| map.to_svg().into_bytes()),
+        Some("png") => Ok(HeatMap::to_png),
+        _ => Err(Error::usage("the heat map's format is not clear from its name")
+            .about(path.display())
+            .hint("end the name in .svg or .png")),
+    }
+}
+
+fn analyze(args: &Args) -> Result<Report> {
+    let (name, layer) = match (&args.matrix, args.cipher.as_deref()) {
+        (Some(source), _) => {
+            let matrix = args.notation.read(source)?;
+            let n = matrix.size();
+            let shift_rows = args.shift_rows || (n < 16 && !args.no_shift_rows);
+            let rounds = Rounds::new(&matrix, shift_rows).map_err(|error| {
+                Error::usage(error).hint("`hadamix matrix check` takes any square matrix")
+            })?;
+            (format!("AES with a {n}x{n} matrix"), Some(rounds))
+        }
+        (None, Some("falcon") | None) => ("falcon".to_owned(), None),
+        (None, Some(name)) => {
+            let scheme: involutory_aes::Scheme = name.parse().map_err(Error::usage)?;
+            (name.to_owned(), Some(scheme.into()))
+        }
+    };
+    let count = args.rounds.into();
+    if layer.is_some() && count > Rounds::MAX_MEASURED {
+        let most = Rounds::MAX_MEASURED;
+        let error = Error::usage(format_args!("the AES family has at most {most} rounds"));
+        return Err(error.hint("lower --rounds"));
+    }
+    let _spinner = progress::spinner("analysing");
+    Ok(match layer {
+        Some(rounds) => Report::of_aes(name, &rounds, count, args.samples, args.seed),
+        None => Report::of_falcon(name, count, args.samples, args.seed),
+    })
+}
