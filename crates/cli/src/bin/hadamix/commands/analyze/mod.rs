@@ -60,7 +60,10 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result {
     let inputs: Vec<&Path> = args.matrix.as_deref().into_iter().collect();
     let heat_map = match args.heat_map.as_deref() {
-        Some(path) => Some((encoder(path)?, Output::open(Some(path), args.force, &inputs)?)),
+        Some(path) => Some((
+            encoder(path)?,
+            Output::open(Some(path), args.force, &inputs)?,
+        )),
         None => None,
     };
     let report = analyze(&args)?;
@@ -76,9 +79,11 @@ fn encoder(path: &Path) -> Result<fn(&HeatMap) -> Vec<u8>> {
     match extension.to_str() {
         Some("svg") => Ok(|map| map.to_svg().into_bytes()),
         Some("png") => Ok(HeatMap::to_png),
-        _ => Err(Error::usage("the heat map's format is not clear from its name")
-            .about(path.display())
-            .hint("end the name in .svg or .png")),
+        _ => Err(
+            Error::usage("the heat map's format is not clear from its name")
+                .about(path.display())
+                .hint("end the name in .svg or .png"),
+        ),
     }
 }
 

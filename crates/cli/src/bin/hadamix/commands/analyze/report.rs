@@ -25,7 +25,13 @@ enum Family {
 }
 
 impl Report {
-    pub(super) fn of_aes(name: String, rounds: &Rounds, count: usize, samples: NonZeroU32, seed: u64) -> Self {
+    pub(super) fn of_aes(
+        name: String,
+        rounds: &Rounds,
+        count: usize,
+        samples: NonZeroU32,
+        seed: u64,
+    ) -> Self {
         Self {
             name,
             avalanche: rounds.avalanche(count, samples, seed),
@@ -76,7 +82,8 @@ impl Report {
                 report["linear_active_sboxes"] = json!(active.linear);
             }
             Family::Falcon(verdict) => {
-                report["two_round_claim"] = json!({ "verdict": word(verdict.claim), "biased": verdict.biased });
+                report["two_round_claim"] =
+                    json!({ "verdict": word(verdict.claim), "biased": verdict.biased });
             }
         }
         report
@@ -94,7 +101,11 @@ impl Report {
         let Family::Aes(rounds, active) = &self.family else {
             return self.name.clone();
         };
-        let with = if rounds.shift_rows() { "with" } else { "without" };
+        let with = if rounds.shift_rows() {
+            "with"
+        } else {
+            "without"
+        };
         format!(
             "{}, {with} ShiftRows\n{}\n\nBranch number: {} (linear: {})",
             self.name,
@@ -106,11 +117,15 @@ impl Report {
 
     fn diffusion(&self) -> String {
         let group = |bytes: &Vec<usize>| {
-            bytes.iter().fold("\n ".to_owned(), |line, byte| format!("{line} {byte}"))
+            bytes
+                .iter()
+                .fold("\n ".to_owned(), |line, byte| format!("{line} {byte}"))
         };
         let answer = match (self.full_diffusion, self.groups.len()) {
             (Some(rounds), _) => rounds.to_string(),
-            (None, 0 | 1) => "never. The bytes form one group, but some never reach others.".to_owned(),
+            (None, 0 | 1) => {
+                "never. The bytes form one group, but some never reach others.".to_owned()
+            }
             (None, count) => format!(
                 "never. These {count} independent groups of bytes never meet:{}",
                 self.groups.iter().map(group).collect::<String>()
@@ -121,15 +136,22 @@ impl Report {
 
     fn table(&self) -> String {
         let bounds = |round: Option<usize>| match (&self.family, round) {
-            (Family::Aes(_, active), Some(i)) => format!("{:>16}{:>8}", active.differential[i], active.linear[i]),
+            (Family::Aes(_, active), Some(i)) => {
+                format!("{:>16}{:>8}", active.differential[i], active.linear[i])
+            }
             (Family::Aes(..), None) => format!("{:>16}{:>8}", "active S-boxes", "linear"),
             (Family::Falcon(_), _) => String::new(),
         };
         let mut lines = vec![format!(
             "round{:>12}{}{:>14}{:>11}{:>12}",
-            "byte pairs", bounds(None), "bit pairs", "flip rate", "worst bias"
+            "byte pairs",
+            bounds(None),
+            "bit pairs",
+            "flip rate",
+            "worst bias"
         )];
-        for (i, (dependence, avalanche)) in self.dependence.iter().zip(&self.avalanche).enumerate() {
+        for (i, (dependence, avalanche)) in self.dependence.iter().zip(&self.avalanche).enumerate()
+        {
             let bits = avalanche.bits();
             lines.push(format!(
                 "{:>5}{:>12}{}{:>14}{:>11.3}{:>12.3}",
@@ -141,10 +163,15 @@ impl Report {
                 avalanche.worst_bias()
             ));
         }
-        lines.push(match self.family {
-            Family::Aes(..) => "\nByte pairs are those that can be dependent; active S-boxes are lower bounds.",
-            Family::Falcon(_) => "\nByte pairs are those that can be dependent.",
-        }.to_owned());
+        lines.push(
+            match self.family {
+                Family::Aes(..) => {
+                    "\nByte pairs are those that can be dependent; active S-boxes are lower bounds."
+                }
+                Family::Falcon(_) => "\nByte pairs are those that can be dependent.",
+            }
+            .to_owned(),
+        );
         lines.push(format!(
             "The last three columns are measured on {} samples: a bias below {:.3} may be noise.",
             self.avalanche[0].samples(),
@@ -160,16 +187,31 @@ impl Report {
         let grid = |run: &[Dependence]| {
             let first = last + 1;
             last += run.len();
-            let title = if first == last { format!("round {first}") } else { format!("rounds {first}-{last}") };
-            format!("{title}\n{}", run[0]).lines().map(str::to_owned).collect::<Vec<_>>()
+            let title = if first == last {
+                format!("round {first}")
+            } else {
+                format!("rounds {first}-{last}")
+            };
+            format!("{title}\n{}", run[0])
+                .lines()
+                .map(str::to_owned)
+                .collect::<Vec<_>>()
         };
         let grids: Vec<_> = self.dependence.chunk_by(|a, b| a == b).map(grid).collect();
-        let mut lines = vec!["Dependence: a row for each state byte, with # under each input byte that reaches it".to_owned()];
+        let mut lines = vec![
+            "Dependence: a row for each state byte, with # under each input byte that reaches it"
+                .to_owned(),
+        ];
         for band in grids.chunks(LINE_WIDTH / (bytes + 4)) {
             lines.push(String::new());
             for row in 0..=bytes {
-                let label = row.checked_sub(1).map_or_else(String::new, |byte| byte.to_string());
-                let cells: String = band.iter().map(|grid| format!("  {:bytes$}", grid[row])).collect();
+                let label = row
+                    .checked_sub(1)
+                    .map_or_else(String::new, |byte| byte.to_string());
+                let cells: String = band
+                    .iter()
+                    .map(|grid| format!("  {:bytes$}", grid[row]))
+                    .collect();
                 lines.push(format!("{label:>2}{}", cells.trim_end()));
             }
         }
@@ -192,7 +234,11 @@ fn verdict_text(verdict: &Verdict) -> String {
     } else {
         "No bias stands out from the noise"
     };
-    let advice = if verdict.claim == Claim::Unconfirmed { " Raise --samples to see the rest." } else { "" };
+    let advice = if verdict.claim == Claim::Unconfirmed {
+        " Raise --samples to see the rest."
+    } else {
+        ""
+    };
     format!(
         "The paper's claim of full diffusion in two rounds: {}.\n\
          After two rounds, flips were seen in {} of {} pairs of bits.{advice}\n\

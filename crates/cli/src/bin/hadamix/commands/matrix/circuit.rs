@@ -5,9 +5,9 @@ use hwmodel::verilog::{self, ModuleName};
 use hwmodel::xor::{self, BitMatrix, Depth, Optimizer, Program};
 use serde_json::json;
 
-use super::short_form;
 use crate::error::{Error, Result};
 use crate::matrix_input::MatrixArgs;
+use crate::matrix_text::short_form;
 use crate::output::OutputArgs;
 use crate::progress;
 
