@@ -82,15 +82,20 @@ impl Register for Neon {
 
 impl AesRegister for Neon {
     intrinsics! {
-        fn aes_round(self, round: AesRound, key: Self) -> Self {
-            // These instructions add their key first, so they are given zero.
-            let zero = vdupq_n_u8(0);
-            key ^ Self(match (round.inverse, round.last) {
-                (false, false) => vaesmcq_u8(vaeseq_u8(self.0, zero)),
-                (false, true) => vaeseq_u8(self.0, zero),
-                (true, false) => vaesimcq_u8(vaesdq_u8(self.0, zero)),
-                (true, true) => vaesdq_u8(self.0, zero),
-            })
-        }
+        fn aes_round(self, round: AesRound, key: Self) -> Self { key ^ Self(keyless_round(round, self.0)) }
+    }
+}
+
+/// Apart, because these intrinsics are inlined only into a function that itself enables `aes`.
+#[inline]
+#[target_feature(enable = "aes")]
+fn keyless_round(round: AesRound, x: uint8x16_t) -> uint8x16_t {
+    // These instructions add their key first, so they are given zero.
+    let zero = vdupq_n_u8(0);
+    match (round.inverse, round.last) {
+        (false, false) => vaesmcq_u8(vaeseq_u8(x, zero)),
+        (false, true) => vaeseq_u8(x, zero),
+        (true, false) => vaesimcq_u8(vaesdq_u8(x, zero)),
+        (true, true) => vaesdq_u8(x, zero),
     }
 }
