@@ -1,0 +1,55 @@
+//! Nothing allocates: not key setup, either direction, either trait generation, cloning or dropping.
+
+use std::hint::black_box;
+
+use falcon256::DynFalcon;
+use involutory_aes::*;
+
+fn allocations(work: impl FnOnce()) -> u64 {
+    allocation_counter::measure(work).count_total
+}
+
+fn exercise<C>(cipher: C)
+where
+    C: cipher::BlockCipherEncrypt + cipher::BlockCipherDecrypt + Clone,
+    C: cipher04::BlockEncrypt + cipher04::BlockDecrypt,
+{
+    let mut buffer = [0; 32 * 139];
+    for length in [32, 32 * 13, buffer.len()] {
+        let data = &mut buffer[..length];
+        let blocks = cipher::Array::slice_as_chunks_mut(data).0;
+        cipher::BlockCipherEncrypt::encrypt_blocks(&cipher, blocks);
+        cipher::BlockCipherDecrypt::decrypt_blocks(&cipher, blocks);
+        let mut blocks = cipher04::inout::InOutBuf::from(data).into_chunks().0;
+        cipher04::BlockEncrypt::encrypt_blocks_inout(&cipher, blocks.reborrow());
+        cipher04::BlockDecrypt::decrypt_blocks_inout(&cipher, blocks);
+    }
+    black_box((&buffer, cipher.clone()));
+}
+
+#[test]
+fn the_counter_sees_an_allocation() {
+    assert_eq!(allocations(|| drop(black_box(Box::new(1)))), 1);
+}
+
+#[test]
+fn no_cipher_allocates() {
+    let key = [7; 32];
+    let count = allocations(|| {
+        for &backend in Backend::ALL.iter().filter(|b| b.is_available()) {
+            for &scheme in Scheme::ALL {
+                exercise(DynAes::with_backend(scheme, &key, backend).unwrap());
+            }
+            exercise(Aes256Scheme1::with_backend(&key, backend).unwrap());
+            exercise(DynFalcon::with_backend(16, &key, 256, backend).unwrap());
+            for size in [2, 4, 8, 16]
+                .into_iter()
+                .filter(|_| backend.is_constant_time())
+            {
+                let layer = Layer::from_secret(size, &[9; 16]).unwrap();
+                exercise(SecretMatrixAes::with_backend(&layer, &key, backend).unwrap());
+            }
+        }
+    });
+    assert_eq!(count, 0);
+}
