@@ -178,7 +178,7 @@ impl Cost {
     }
 
     /// Keeps the graph's pending edit if it costs less than `tolerance` GE, and else undoes it.
-    pub(super) fn settle(&mut self, graph: &mut Graph<'_>, tolerance: f32) -> bool {
+    pub(super) fn settle(&mut self, graph: &mut Graph<'_>, tolerance: f32) {
         graph.prune();
         self.make_room(graph);
         self.before.clear();
@@ -198,14 +198,12 @@ impl Cost {
             for index in (0..self.order.len()).rev() {
                 self.update_demand(graph, self.order[index]);
             }
-            graph.commit();
-            return true;
+            return graph.commit();
         }
         for (id, old) in ids().zip(&self.before) {
             self.arrivals[id] = *old;
         }
         graph.undo();
-        false
     }
 
     fn change(&self, graph: &Graph<'_>) -> f32 {

@@ -70,12 +70,21 @@ impl Cut {
             };
         }
         cut.function = truth::compose(self.function, &arguments[..self.leaf_count]);
-        if !self.frees(gate) && graph.sinks[gate].iter().all(|sink| self.frees(sink.node)) {
-            cut.freed[cut.freed_count] = gate;
-            cut.freed_count += 1;
-        }
         cut.drop_unused_leaves();
-        Some(cut)
+        Some(cut.freeing(graph, &[gate]))
+    }
+
+    /// Counts those of `gates` as freed that only freed gates need.
+    pub(super) fn freeing(mut self, graph: &Graph<'_>, gates: &[Id]) -> Self {
+        for &gate in gates {
+            let is_new =
+                self.freed_count < MAX_GATES && !self.frees(gate) && !self.leaves().contains(&gate);
+            if is_new && graph.sinks[gate].iter().all(|sink| self.frees(sink.node)) {
+                self.freed[self.freed_count] = gate;
+                self.freed_count += 1;
+            }
+        }
+        self
     }
 
     /// `function` of `inputs`, which become leaves.

@@ -12,13 +12,19 @@ use crate::cells::truth;
 const MAX_INVERTED_FANOUT: usize = 12;
 /// An XOR absorbs a complement by turning into an XNOR, and only this rarely by a new cover.
 const MATCH_ODDS: usize = 8;
+/// How many gates a new cover takes in beside its root.
+const CUT_DEPTHS: [usize; 7] = [0, 1, 1, 1, 2, 2, 3];
+/// By this many GE a cover may exceed what it replaces, even where it promises no speed.
+const SPARE_AREA: f32 = 0.4;
+/// By this many at most where it does.
+const MAX_EXTRA_AREA: f32 = 8.0;
 
 impl Optimizer<'_> {
     /// Covers a random cone under `root` anew, perhaps computing its complement for the sinks to
     /// absorb, and perhaps asking the same of the gates that feed it.
-    pub(super) fn rewrite(&mut self, root: Id, depth: usize, invert: bool) {
-        let cut = self.random_cut(root, depth);
-        let invert_inputs = self.random.one_in(3);
+    pub(super) fn rewrite(&mut self, root: Id) {
+        let cut = self.random_cut(root);
+        let (invert, invert_inputs) = (self.random.one_in(2), self.random.one_in(3));
         self.new_inverters.clear();
         if !self.cover(root, cut, invert, invert_inputs) || !invert_inputs {
             return;
@@ -29,6 +35,17 @@ impl Optimizer<'_> {
             if self.graph.model(source).kind == Kind::Gate {
                 self.cover(source, Cut::of_gate(&self.graph, source), true, false);
             }
+        }
+    }
+
+    /// Makes `root` from other nets nearby, in either polarity.
+    pub(super) fn resubstitute(&mut self, root: Id) {
+        if self.graph.model(root).is_repeater() {
+            return;
+        }
+        if let Some(cut) = self.window.alternative(&self.graph, root, &mut self.random) {
+            let invert = self.random.one_in(4);
+            self.cover(root, cut, invert, false);
         }
     }
 
@@ -128,7 +145,7 @@ impl Optimizer<'_> {
                     .fold(model.function, |f, (pin, _)| truth::negate_variable(f, pin));
                 let cut = Cut::new(id, function, inputs);
                 let task = Task {
-                    budget: model.area + 0.4 + reluctance.min(0.5),
+                    budget: model.area + SPARE_AREA + reluctance.min(SPARE_AREA),
                     unwanted: (present, reluctance),
                     ..self.task(id, &cut)
                 };
@@ -152,7 +169,8 @@ impl Optimizer<'_> {
         }
     }
 
-    fn random_cut(&mut self, root: Id, depth: usize) -> Cut {
+    fn random_cut(&mut self, root: Id) -> Cut {
+        let depth = self.random.pick(&CUT_DEPTHS);
         let mut cut = Cut::of_gate(&self.graph, root);
         let mut widenings = 0;
         for _ in 0..3 * depth {
@@ -173,14 +191,14 @@ impl Optimizer<'_> {
         cut
     }
 
+    /// Replaces `root` by cells for `cut`, or for its complement. With `invert_inputs`, inverters
+    /// at the leaves count as cheap. Returns whether cells were built.
     fn cover(&mut self, root: Id, mut cut: Cut, invert: bool, invert_inputs: bool) -> bool {
-        let models = self.graph.models;
-        let inverter = models.small_inverter();
         if let [leaf] = *cut.leaves() {
             match cut.function {
                 BUFFER => self.graph.redirect(root, leaf),
                 _ if self.graph.model(root).is_repeater() => {}
-                _ => self.graph.set(root, Node::new(inverter, &[leaf])),
+                _ => self.hand_over(root, leaf),
             }
         }
         if cut.leaves().len() < 2 || invert && self.graph.sinks[root].len() > MAX_INVERTED_FANOUT {
@@ -188,7 +206,8 @@ impl Optimizer<'_> {
         }
         cut.function ^= truth::constant(invert);
         let mut task = self.task(root, &cut);
-        task.budget = cut.freed_area(&self.graph) + self.prospect(root).min(8.0) + 0.4;
+        task.budget =
+            cut.freed_area(&self.graph) + self.prospect(root).min(MAX_EXTRA_AREA) + SPARE_AREA;
         task.must_differ = !invert;
         if invert_inputs {
             task.inverter_area *= 0.5 * self.uniform();

@@ -13,6 +13,7 @@ use crate::cells::truth::MAX_VARIABLES;
 const OPERANDS: usize = LITERALS + MAX_STEPS;
 /// The random part of an estimate, in GE: it lets close seconds have their turn.
 const NOISE: f32 = 0.25;
+const MAX_ESTIMATES: usize = 8;
 
 /// A function to be built, and the place that it is for.
 pub(super) struct Task<'t> {
@@ -58,7 +59,7 @@ impl Optimizer<'_> {
         }
         let prospect = self.prospect(task.root);
         let mut best = (f32::INFINITY, None);
-        let mut chances = self.chances;
+        let mut chances = MAX_ESTIMATES;
         for (index, recipe) in recipes.iter().enumerate() {
             let limit = task.budget.min(best.0 + prospect);
             let Some(area) = self.area_of(task, recipe, &mut operands, limit) else {

@@ -2,7 +2,8 @@
 //!
 //! `convert` gives each generic gate its smallest cells. `optimizer` then anneals the netlist with
 //! the edits of `logic_moves` and `fanout_moves`, each priced by `cost` against the library's own
-//! delay tables. `recipes` and `matching` find the cells for a function.
+//! delay tables. `recipes` and `matching` find the cells for a function, and `cut` and
+//! `window` find the functions.
 
 mod convert;
 mod cost;
@@ -15,6 +16,7 @@ mod matching;
 mod models;
 mod optimizer;
 mod recipes;
+mod window;
 
 use std::fmt;
 
@@ -25,7 +27,7 @@ use models::Models;
 use optimizer::Optimizer;
 
 /// Passes × nodes, by default.
-const DEFAULT_VISITS: usize = 700_000;
+const DEFAULT_VISITS: usize = 600_000;
 
 /// What mapping strives for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -47,14 +49,6 @@ impl Goal {
         match self {
             Goal::Area => "area",
             Goal::Speed => "speed",
-        }
-    }
-
-    /// The search minimises area × period^weight.
-    const fn weight(self) -> f32 {
-        match self {
-            Goal::Area => 1.0 / 32.0,
-            Goal::Speed => 1.0,
         }
     }
 }
@@ -140,9 +134,8 @@ impl<'a> Mapper<'a> {
         let mut optimizer = Optimizer::new(&models, &self.library.wire_load, self.seed);
         let frame = optimizer.import(netlist, self.clock_gating);
         optimizer.plant_trees();
-        optimizer.cost.refresh(&optimizer.graph, 1.0, 1.0);
         let passes = self.passes.unwrap_or(Self::default_passes([netlist]));
-        optimizer.anneal(passes, self.goal.weight(), on_pass);
+        optimizer.anneal(self.goal, passes, on_pass);
         frame.export(&optimizer.graph, netlist, self.library)
     }
 }

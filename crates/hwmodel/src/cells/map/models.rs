@@ -79,6 +79,7 @@ pub(super) struct Models {
     pub(super) buffer: Option<FamilyId>,
     /// The [`Kind::Capture`] model of each flip-flop, smallest first.
     pub(super) flip_flops: Vec<ModelId>,
+    flip_flop_pins: Option<usize>,
     pub(super) clock_gate: Option<ModelId>,
 }
 
@@ -143,6 +144,7 @@ impl Models {
             inverter: 0,
             buffer: None,
             flip_flops: Vec::new(),
+            flip_flop_pins: None,
             clock_gate: None,
         };
         for (index, cell) in by_area {
@@ -231,6 +233,10 @@ impl Models {
     }
 
     fn add_flip_flop(&mut self, index: usize, cell: &Cell, area: f32) {
+        // Larger sizes of the smallest one will do: more pins would only be tied off.
+        if cell.inputs.len() != *self.flip_flop_pins.get_or_insert(cell.inputs.len()) {
+            return;
+        }
         let capture = self.push(endpoint(Kind::Capture, index, cell, area));
         self.flip_flops.push(capture);
         for function in [VARIABLE[STATE], !VARIABLE[STATE]] {

@@ -1,21 +1,22 @@
 //! Simulated annealing over the mapped netlist: propose an edit, price it, keep or undo it.
 
-use super::cost::Cost;
+use super::Goal;
+use super::cost::{self, Cost};
 use super::graph::{Graph, Id, Node};
 use super::models::{Kind, Models};
 use super::recipes::Recipes;
+use super::window::Window;
 use crate::cells::library::WireLoad;
 use crate::xor::random::Random;
 
-pub(super) fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name)
-        .ok()
-        .and_then(|v| v.parse().ok())
-        .unwrap_or(default)
-}
-
 /// What a better cover can hope to save, as a fraction of the period.
 const HOPED_SAVING: f32 = 0.025;
+/// The period over τ at the start and at the end. Path sums overflow near 1,000.
+const RESOLUTION: [f32; 2] = [50.0, 650.0];
+/// Delay counts this much more at the start: giving area back is easier than finding speed.
+const EARLY_HASTE: f32 = 1.25;
+/// How often in a pass the whole graph is timed afresh, at the start and at the end.
+const REFRESHES: [f32; 2] = [3.0, 8.0];
 
 pub(super) struct Optimizer<'a> {
     pub(super) graph: Graph<'a>,
@@ -24,12 +25,19 @@ pub(super) struct Optimizer<'a> {
     pub(super) random: Random,
     /// The load of a net with one small sink.
     pub(super) unit_load: [f32; 2],
-    /// Scratch space.
+    /// The typical loss, in GE, that an edit may bring and still be kept.
+    temperature: f32,
+    // The rest is scratch space.
+    pub(super) window: Window,
     pub(super) relatives: Vec<(Id, bool)>,
     pub(super) new_inverters: Vec<Id>,
-    temperature: f32,
-    pub(super) chances: usize,
-    stats: [[u32; 2]; 12],
+}
+
+/// The best netlist so far.
+struct Record {
+    area: f32,
+    period: f32,
+    nodes: Vec<Node>,
 }
 
 impl<'a> Optimizer<'a> {
@@ -41,106 +49,93 @@ impl<'a> Optimizer<'a> {
             recipes: Recipes::new(models),
             random: Random::new(seed),
             unit_load: inverter.pins[0].map(|pin| pin + wire_load.capacitance(1)),
+            temperature: 0.0,
+            window: Window::default(),
             relatives: Vec::new(),
             new_inverters: Vec::new(),
-            temperature: 0.0,
-            chances: knob("CH", 6.0) as usize,
-            stats: Default::default(),
         }
     }
 
-    /// Seeks the least area × period^`weight`, and leaves the best netlist that it saw.
-    pub(super) fn anneal(&mut self, sweeps: usize, weight: f32, on_sweep: &dyn Fn()) {
-        let mut best = (f32::INFINITY, self.graph.nodes.clone());
-        let (r0, r1, t0, refreshes) = (
-            knob("R0", 60.0),
-            knob("R1", 700.0),
-            knob("T0", 0.05),
-            knob("RF", 4.0) as usize,
-        );
-        let trace = knob("TRACE", 0.0) > 0.0;
-        let (w0, w1) = (knob("W0", 1.2), knob("W1", 1.0));
-        let power = knob("RP", 2.0);
-        for sweep in 0..sweeps {
-            let done = (sweep + 1) as f32 / sweeps as f32;
-            let resolution = r0 + (r1 - r0) * done.powf(power);
-            self.temperature = t0 * (1.0 - done);
+    /// Visits every node `passes` times, inputs first, and leaves the best netlist that it saw.
+    pub(super) fn anneal(&mut self, goal: Goal, passes: usize, on_pass: &dyn Fn()) {
+        // The search seeks the least area × period^weight.
+        let (weight, heat) = match goal {
+            Goal::Area => (1.0 / 100.0, 0.15),
+            Goal::Speed => (1.0, 0.08),
+        };
+        self.cost.refresh(&self.graph, 1.0, weight);
+        let mut best = self.record();
+        for pass in 1..=passes {
+            let done = pass as f32 / passes as f32;
+            let late = |[start, end]: [f32; 2]| start + (end - start) * done * done;
+            let haste = EARLY_HASTE + (1.0 - EARLY_HASTE) * done;
+            self.temperature = heat * (1.0 - done);
             let order = self.graph.order();
-            for batch in order.chunks(order.len().div_ceil(refreshes)) {
+            for batch in order.chunks(order.len().div_ceil(late(REFRESHES) as usize)) {
                 self.cost
-                    .refresh(&self.graph, resolution, weight * (w0 + (w1 - w0) * done));
-                self.remember(&mut best, weight);
+                    .refresh(&self.graph, late(RESOLUTION), weight * haste);
+                self.keep_if_better(&mut best, weight);
                 batch.iter().for_each(|&id| self.visit(id));
             }
-            if trace && sweep % (sweeps / 15).max(1) == 0 {
-                eprintln!(
-                    "{sweep} {} {} {} {}",
-                    self.cost.area,
-                    self.cost.period,
-                    self.cost.overload,
-                    1.28e10 / self.cost.area / self.cost.period
-                );
-            }
-            on_sweep();
-        }
-        if trace {
-            eprintln!("{:?}", self.stats);
+            on_pass();
         }
         self.cost.refresh(&self.graph, 1.0, weight);
-        self.remember(&mut best, weight);
-        self.graph.restore(&best.1);
+        self.keep_if_better(&mut best, weight);
+        self.graph.restore(&best.nodes);
     }
 
-    fn remember(&self, best: &mut (f32, Vec<Node>), weight: f32) {
-        let score = (self.cost.area + self.cost.overload) * self.cost.period.powf(weight.min(1.0));
-        if score < best.0 {
-            *best = (score, self.graph.nodes.clone());
+    fn record(&self) -> Record {
+        Record {
+            area: self.cost.area + self.cost.overload,
+            period: self.cost.period,
+            nodes: self.graph.nodes.clone(),
+        }
+    }
+
+    fn keep_if_better(&self, best: &mut Record, weight: f32) {
+        let growth = |old: f32, new: f32| (new - old) / (new + old).max(f32::MIN_POSITIVE);
+        let area = growth(best.area, self.cost.area + self.cost.overload);
+        if area + weight * growth(best.period, self.cost.period) < 0.0 {
+            *best = self.record();
         }
     }
 
     fn visit(&mut self, id: Id) {
         self.cost.update(&self.graph, id);
-        match self.graph.model(id).kind {
-            Kind::Gate => {
-                let depth = self.random.pick(&[0, 1, 1, 1, 2, 2, 3]);
-                let invert = self.random.one_in(2);
-                self.attempt(usize::from(invert), id, |this| {
-                    this.rewrite(id, depth, invert)
-                });
-                self.attempt(2, id, |this| this.flip(id));
-                match self.random.below(2) {
-                    1 => self.attempt(3, id, |this| this.swap_pins(id)),
-                    _ => self.attempt(4, id, |this| this.relocate(id)),
-                }
-                self.attempt(5, id, |this| this.resize(id));
-                self.attempt(6, id, |this| this.dissolve(id));
-                self.attempt(7, id, |this| this.split(id));
+        let edits: &[fn(&mut Self, Id)] = match self.graph.model(id).kind {
+            Kind::Gate if self.random.one_in(2) => &[
+                Self::rewrite,
+                Self::flip,
+                Self::swap_pins,
+                Self::resize,
+                Self::dissolve,
+                Self::split,
+            ],
+            Kind::Gate => &[
+                Self::rewrite,
+                Self::resubstitute,
+                Self::flip,
+                Self::relocate,
+                Self::resize,
+                Self::dissolve,
+                Self::split,
+            ],
+            Kind::Launch | Kind::Source => &[Self::dissolve, Self::split],
+            Kind::Capture => &[Self::relocate, Self::resize_flip_flop],
+            Kind::End => &[Self::relocate],
+            Kind::Dead | Kind::Absent => &[],
+        };
+        for edit in edits {
+            if self.graph.model(id).kind == Kind::Dead {
+                return;
             }
-            Kind::Launch | Kind::Source => {
-                self.attempt(8, id, |this| this.dissolve(id));
-                self.attempt(9, id, |this| this.split(id));
+            edit(self, id);
+            if !self.graph.journal.is_empty() {
+                // Roughly exponential, as the Metropolis rule asks.
+                let chance = self.uniform();
+                let tolerance = self.temperature * chance / (1.0 - chance).sqrt();
+                self.cost.settle(&mut self.graph, tolerance);
             }
-            Kind::Capture => {
-                self.attempt(10, id, |this| this.relocate(id));
-                self.attempt(11, id, |this| this.resize_flip_flop(id));
-            }
-            Kind::End => self.attempt(10, id, |this| this.relocate(id)),
-            Kind::Dead | Kind::Absent => {}
-        }
-    }
-
-    fn attempt(&mut self, k: usize, id: Id, edit: impl FnOnce(&mut Self)) {
-        if self.graph.model(id).kind == Kind::Dead {
-            return;
-        }
-        edit(self);
-        if !self.graph.journal.is_empty() {
-            // Roughly exponential, as the Metropolis rule asks.
-            let chance = self.uniform();
-            let tolerance = self.temperature * chance / (1.0 - chance).sqrt();
-            let kept = self.cost.settle(&mut self.graph, tolerance);
-            self.stats[k][0] += 1;
-            self.stats[k][1] += u32::from(kept);
         }
     }
 
@@ -160,7 +155,7 @@ impl<'a> Optimizer<'a> {
         let urgency = self.cost.urgency(&self.cost.demands[id], arrival);
         let saving = urgency * self.cost.period * HOPED_SAVING;
         saving.max(self.cost.load_prices[id] * arrival.load[1] / 2.0)
-            + super::cost::overload(self.graph.model(id), arrival.load)
+            + cost::overload(self.graph.model(id), arrival.load)
     }
 
     /// A random number from 0 up to 1.
