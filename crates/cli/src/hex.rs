@@ -37,7 +37,8 @@ pub enum Error {
 /// Reads hex in either case.
 ///
 /// White space, colons and commas may stand between bytes, and each group may start with `0x`.
-/// `#` starts a comment. Only a line break may split a byte, as wrapped text has it.
+/// `#` starts a comment, unless it is inside a word. Only a line break may split a byte, as
+/// wrapped text has it.
 ///
 /// ```
 /// assert_eq!(hadamix::hex::decode("0xDEAD be:ef # two words")?, [0xde, 0xad, 0xbe, 0xef]);
@@ -48,7 +49,7 @@ pub fn decode(text: &str) -> Result<Vec<u8>, Error> {
     let mut digits = Zeroizing::new(Vec::with_capacity(text.len()));
     let mut last_digit = Position { line: 1, column: 1 };
     for (content, line) in text.lines().zip(1..) {
-        let content = content.split('#').next().unwrap_or_default().trim_end();
+        let content = without_comment(content).trim_end();
         let mut characters = content.chars().zip(1..).peekable();
         let mut starts_group = true;
         while let Some((character, column)) = characters.next() {
@@ -73,4 +74,12 @@ pub fn decode(text: &str) -> Result<Vec<u8>, Error> {
     let mut bytes = vec![0; digits.len() / 2];
     ::hex::decode_to_slice(&*digits, &mut bytes).map_err(|_| Error::OddLength(last_digit))?;
     Ok(bytes)
+}
+
+/// `dead#beef` is a password or a slip, and must not pass for the two bytes before the `#`.
+fn without_comment(line: &str) -> &str {
+    match line.split_once('#') {
+        Some((before, _)) if before.chars().last().is_none_or(char::is_whitespace) => before,
+        _ => line,
+    }
 }

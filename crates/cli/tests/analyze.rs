@@ -121,21 +121,30 @@ fn the_heat_map_shows_the_halves() {
 fn mistakes_are_named_and_leave_no_file() {
     let sandbox = Sandbox::new();
     sandbox.write("old.svg", "precious");
-    sandbox.snapshot("analyze --cipher aes --heat-map old.svg", expect![[r#"
+    sandbox.snapshot(
+        "analyze --cipher aes --heat-map old.svg",
+        expect![[r#"
         error: old.svg already exists
         hint: pass --force to replace it, or choose another name
         [exit 1]
-    "#]]);
-    sandbox.snapshot("analyze --cipher aes --heat-map map.jpg", expect![[r#"
+    "#]],
+    );
+    sandbox.snapshot(
+        "analyze --cipher aes --heat-map map.jpg",
+        expect![[r#"
         error: map.jpg: the heat map's format is not clear from its name
         hint: end the name in .svg or .png
         [exit 2]
-    "#]]);
-    sandbox.snapshot("analyze --cipher aes --rounds 15", expect![[r#"
+    "#]],
+    );
+    sandbox.snapshot(
+        "analyze --cipher aes --rounds 15",
+        expect![[r#"
         error: the AES family has at most 14 rounds
         hint: lower --rounds
         [exit 2]
-    "#]]);
+    "#]],
+    );
     sandbox.snapshot(
         "analyze --matrix 'had(1,1)' --heat-map map.png",
         expect![[r#"
@@ -144,11 +153,14 @@ fn mistakes_are_named_and_leave_no_file() {
             [exit 2]
         "#]],
     );
-    sandbox.snapshot("analyze --matrix 'circ(1,2,2)'", expect![[r#"
+    sandbox.snapshot(
+        "analyze --matrix 'circ(1,2,2)'",
+        expect![[r#"
         error: a 3x3 matrix does not tile the 16-byte state; use size 1, 2, 4, 8 or 16
         hint: `hadamix matrix check` takes any square matrix
         [exit 2]
-    "#]]);
+    "#]],
+    );
     assert_eq!(sandbox.files(), ["old.svg"]);
     assert_eq!(sandbox.read("old.svg"), b"precious");
 }

@@ -111,15 +111,21 @@ fn decimal_input_is_never_guessed_silently() {
 fn mistakes_are_named() {
     let sandbox = Sandbox::new();
     sandbox.write("ragged.csv", "1,2,3\n4,5\n6,7,8\n");
-    sandbox.snapshot("matrix check ragged.csv", expect![[r#"
+    sandbox.snapshot(
+        "matrix check ragged.csv",
+        expect![[r#"
         error: ragged.csv: ragged row: row 2 (line 2) has length 2, but other rows have length 3
         [exit 1]
-    "#]]);
-    sandbox.snapshot("matrix check 'missing (1).csv'", expect![[r#"
+    "#]],
+    );
+    sandbox.snapshot(
+        "matrix check 'missing (1).csv'",
+        expect![[r#"
         error: missing (1).csv: No such file or directory
         hint: check the path
         [exit 1]
-    "#]]);
+    "#]],
+    );
     sandbox.snapshot("matrix check sheme1", expect![[r#"
         error: "sheme1" is neither a file nor a known matrix
         hint: give a file, 'had(...)', 'circ(...)', or one of aes, scheme1, scheme2, scheme3, scheme2-shift, scheme3-mds, falcon, anubis, khazad, whirlpool, groestl, twofish
@@ -143,10 +149,13 @@ fn mistakes_are_named() {
             [exit 1]
         "#]],
     );
-    sandbox.snapshot("matrix search --size 6", expect![[r#"
+    sandbox.snapshot(
+        "matrix search --size 6",
+        expect![[r#"
         error: the search covers sizes 4, 8 and 16, not 6
         [exit 2]
-    "#]]);
+    "#]],
+    );
     sandbox.snapshot("matrix search --size 16 --poly 0x13", expect![[r#"
         error: GF(2^4) modulo 0x13 is too small for a search at size 16; choose a polynomial of degree 5 or more
         [exit 2]
@@ -155,7 +164,9 @@ fn mistakes_are_named() {
 
 #[test]
 fn search_lists_the_lightest_first() {
-    Sandbox::new().snapshot("matrix search --size 4 --count 3", expect![[r#"
+    Sandbox::new().snapshot(
+        "matrix search --size 4 --count 3",
+        expect![[r#"
         Involutory MDS Hadamard 4x4 matrices over GF(2^8) modulo 0x11b
 
         direct XORs  matrix
@@ -165,7 +176,8 @@ fn search_lists_the_lightest_first() {
 
         3 proved, each with its own set of entries. No other such matrix is lighter.
         [exit 0]
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]

@@ -3,6 +3,8 @@
 //! Snapshots are inline: `UPDATE_EXPECT=1 cargo test -p hadamix` rewrites them.
 #![allow(dead_code, reason = "each test file uses a different part")]
 
+pub(crate) mod data;
+
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -23,6 +25,35 @@ pub(crate) struct Sandbox(tempfile::TempDir);
 impl Sandbox {
     pub(crate) fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
+    }
+
+    /// A folder with a 256-bit key in `key` and a line of text in `plain`.
+    pub(crate) fn with_key_and_text() -> Self {
+        let sandbox = Self::new();
+        sandbox
+            .write("key", data::KEY_256)
+            .write("plain", "attack at dawn\n");
+        sandbox
+    }
+
+    /// Runs a line of `sh`, in which `hadamix` is the program.
+    pub(crate) fn shell(&self, script: &str) -> Output {
+        let program = Path::new(env!("CARGO_BIN_EXE_hadamix")).parent().unwrap();
+        let path = format!(
+            "{}:{}",
+            program.display(),
+            std::env::var("PATH").unwrap_or_default()
+        );
+        let mut shell = Command::new("sh");
+        shell
+            .args(["-c", script])
+            .env("PATH", path)
+            .env_remove("CLICOLOR_FORCE");
+        shell
+            .current_dir(self.0.path())
+            .stdin(Stdio::null())
+            .output()
+            .unwrap()
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {

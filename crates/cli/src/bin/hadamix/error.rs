@@ -101,6 +101,7 @@ impl<E: std::error::Error + 'static> From<E> for Error {
             | (_, _, Some(hadamix::rsp::Error::Text(hadamix::text::Error::Io(io)))) => {
                 Self::from_io(io)
             }
+            (_, Some(_), _) => Self::failed(error).hint("check that this is the right file"),
             _ => Self::failed(error),
         }
     }

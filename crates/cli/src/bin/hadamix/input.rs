@@ -25,7 +25,7 @@ pub(crate) struct Input {
 impl Input {
     /// Opens `path`, or standard input for `-` or no path.
     pub(crate) fn open(path: Option<&Path>) -> Result<Self> {
-        let (file, name) = match path.filter(|path| !is_dash(path)) {
+        let (file, name) = match path.filter(|path| !names_stdin(path)) {
             Some(path) => (File::open(path), path.display().to_string()),
             None => (duplicate(io::stdin()), "standard input".to_owned()),
         };
@@ -36,8 +36,10 @@ impl Input {
     }
 }
 
-pub(crate) fn is_dash(path: &Path) -> bool {
-    path.as_os_str() == "-"
+pub(crate) fn names_stdin(path: &Path) -> bool {
+    ["-", "/dev/stdin", "/dev/fd/0"]
+        .iter()
+        .any(|name| path == Path::new(name))
 }
 
 /// A standard stream as a file, which avoids the standard library's line buffer.

@@ -1,15 +1,19 @@
 //! The `hadamix` command: arguments and printing.
 #![forbid(unsafe_code)]
-#![allow(dead_code)]
 
+mod choice;
+mod cipher_args;
 mod commands;
 mod error;
 mod input;
+mod key_args;
 mod matrix_input;
 mod matrix_text;
 mod output;
 mod print;
 mod progress;
+mod secret_args;
+mod transfer;
 
 use std::process::ExitCode;
 

@@ -49,7 +49,7 @@ impl Notation {
                 .parse(text)
                 .map_err(|e| with_hint(Error::usage(&e), &e))?,
             None => {
-                let name = if input::is_dash(source) {
+                let name = if input::names_stdin(source) {
                     Path::new("standard input")
                 } else {
                     source
@@ -79,7 +79,7 @@ fn inline_text(source: &Path) -> Result<Option<&str>> {
     if DynMatrix::named(text).is_some() {
         return Ok(Some(text));
     }
-    if input::is_dash(source) || source.exists() {
+    if input::names_stdin(source) || source.exists() {
         return Ok(None);
     }
     let has_extension = source

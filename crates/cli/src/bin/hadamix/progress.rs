@@ -4,15 +4,15 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-/// A bar for `total` bytes, or a counter if the total is unknown.
-pub(crate) fn bytes(total: Option<u64>) -> ProgressBar {
-    match total {
-        Some(_) => bar(
-            total,
-            "{wide_bar} {bytes}/{total_bytes}, {bytes_per_sec}, {eta} left",
-        ),
-        None => bar(total, "{spinner} {bytes}, {bytes_per_sec}"),
-    }
+/// A bar for `total` bytes, or a counter if the total is unknown, of which `done` are done.
+pub(crate) fn bytes(total: Option<u64>, done: u64) -> ProgressBar {
+    let template = match total {
+        Some(_) => "{wide_bar} {bytes}/{total_bytes}, {bytes_per_sec}, {eta} left",
+        None => "{spinner} {bytes}, {bytes_per_sec}",
+    };
+    let bar = bar(total, template).with_position(done);
+    bar.reset_eta();
+    bar
 }
 
 /// A bar for `total` steps of the work called `label`.

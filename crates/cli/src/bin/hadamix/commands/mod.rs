@@ -1,16 +1,30 @@
 //! One module per command, each with its `Args` and a `run`.
 
 mod analyze;
+mod block;
 mod completions;
+mod decrypt;
+mod encrypt;
 mod hw;
+mod kat;
+mod keygen;
 mod man;
 mod matrix;
+mod raw;
+mod speed;
 
 use crate::error::Result;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
     // Ciphers and files.
+    Encrypt(encrypt::Args),
+    Decrypt(decrypt::Args),
+    Keygen(keygen::Args),
+    Block(block::Args),
+    Raw(raw::Args),
+    Kat(kat::Args),
+    Speed(speed::Args),
 
     // Diffusion layers.
     Matrix(matrix::Args),
@@ -28,6 +42,13 @@ impl Command {
     pub(crate) fn run(self) -> Result {
         match self {
             // Ciphers and files.
+            Self::Encrypt(args) => encrypt::run(args),
+            Self::Decrypt(args) => decrypt::run(args),
+            Self::Keygen(args) => keygen::run(args),
+            Self::Block(args) => block::run(args),
+            Self::Raw(args) => raw::run(args),
+            Self::Kat(args) => kat::run(args),
+            Self::Speed(args) => speed::run(args),
 
             // Diffusion layers.
             Self::Matrix(args) => matrix::run(args),

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use same_file::Handle;
 
 use crate::error::{About, Error, Result};
-use crate::input::{duplicate, is_dash};
+use crate::input::{duplicate, names_stdin};
 use staged::Staged;
 
 /// `-o FILE [--force]`.
@@ -48,9 +48,9 @@ impl Output {
     /// Call it before long work, so that a refusal comes at once. `inputs` are the files that the
     /// command reads, with `-` for standard input: the output may not be one of them.
     pub(crate) fn open(path: Option<&Path>, force: bool, inputs: &[&Path]) -> Result<Self> {
-        let Some(path) = path.filter(|path| !is_dash(path) && !names_stdout(path)) else {
+        let Some(path) = path.filter(|path| !names_stdout(path)) else {
             let name = "standard output".to_owned();
-            refuse_inputs(Path::new("-"), Handle::stdout(), inputs)?;
+            refuse_inputs(&name, Handle::stdout(), inputs)?;
             return Ok(Self {
                 sink: Sink::Direct(duplicate(io::stdout()).about(&name)?),
                 name,
@@ -59,14 +59,15 @@ impl Output {
         let name = path.display().to_string();
         let sink = match fs::metadata(path) {
             Ok(existing) if existing.is_file() => {
-                refuse_inputs(path, Handle::from_path(path), inputs)?;
+                refuse_inputs(&name, Handle::from_path(path), inputs)?;
                 if !force {
                     return Err(already_exists(&name));
                 }
                 // Through a symbolic link, the file is replaced and the link stays.
                 let target = fs::canonicalize(path).about(&name)?;
-                Sink::Staged(Staged::replacing(target, existing.permissions()).about(&name)?)
+                Sink::Staged(Staged::replacing(target, &existing).about(&name)?)
             }
+            Ok(existing) if is_disk(&existing) && !force => return Err(already_exists(&name)),
             Ok(_) => Sink::Direct(OpenOptions::new().write(true).open(path).about(&name)?),
             Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error).about(name),
             Err(_) if path.is_symlink() => {
@@ -78,11 +79,30 @@ impl Output {
         Ok(Self { sink, name })
     }
 
+    /// Opens `path` for a secret: only its owner may read it, and it never replaces a file.
+    pub(crate) fn open_private(path: &Path) -> Result<Self> {
+        let name = path.display().to_string();
+        match fs::metadata(path) {
+            _ if names_stdout(path) => Self::open(None, false, &[]),
+            Ok(existing) if existing.is_file() => Err(Error::failed(format!(
+                "{name} already exists"
+            ))
+            .hint("choose another name: replacing a key would lose every file encrypted with it")),
+            Err(_) if !path.is_symlink() => {
+                let staged = Staged::with_mode(path.to_owned(), false, 0o600).about(&name)?;
+                Ok(Self {
+                    sink: Sink::Staged(staged),
+                    name,
+                })
+            }
+            _ => Self::open(Some(path), false, &[]),
+        }
+    }
+
     /// Refuses a terminal, which binary data would garble.
     pub(crate) fn binary(self) -> Result<Self> {
         if self.file().is_terminal() {
-            return Err(Error::usage("refusing to write binary data to a terminal")
-                .hint("name a file with -o, or pipe the output into another program"));
+            return Err(binary_on_terminal());
         }
         Ok(self)
     }
@@ -119,9 +139,23 @@ impl Output {
 
 /// `/dev/stdout` may lead to a regular file, which the shell has opened and may be appending to.
 fn names_stdout(path: &Path) -> bool {
-    ["/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"]
+    ["-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"]
         .iter()
         .any(|name| path == Path::new(name))
+}
+
+pub(crate) fn binary_on_terminal() -> Error {
+    Error::usage("refusing to write binary data to a terminal")
+        .hint("name a file with -o, or pipe the output into another program")
+}
+
+/// Unlike other devices, a disk has contents to lose.
+#[cfg_attr(not(unix), allow(unused_variables))]
+fn is_disk(metadata: &fs::Metadata) -> bool {
+    #[cfg(unix)]
+    return std::os::unix::fs::FileTypeExt::is_block_device(&metadata.file_type());
+    #[cfg(not(unix))]
+    false
 }
 
 fn already_exists(name: &str) -> Error {
@@ -129,7 +163,7 @@ fn already_exists(name: &str) -> Error {
         .hint("pass --force to replace it, or choose another name")
 }
 
-fn refuse_inputs(path: &Path, output: io::Result<Handle>, inputs: &[&Path]) -> Result {
+fn refuse_inputs(name: &str, output: io::Result<Handle>, inputs: &[&Path]) -> Result {
     let is_file = |metadata: io::Result<fs::Metadata>| metadata.is_ok_and(|m| m.is_file());
     let Some(output) = output
         .ok()
@@ -139,18 +173,12 @@ fn refuse_inputs(path: &Path, output: io::Result<Handle>, inputs: &[&Path]) -> R
     };
     for input in inputs {
         let (handle, input_name) = match input {
-            _ if is_dash(input) => (Handle::stdin(), "standard input".to_owned()),
+            _ if names_stdin(input) => (Handle::stdin(), "standard input".to_owned()),
             // Opening a FIFO a second time would block or steal its data.
             _ if !is_file(fs::metadata(input)) => continue,
             _ => (Handle::from_path(input), input.display().to_string()),
         };
         if handle.is_ok_and(|handle| handle == output) {
-            let name = if is_dash(path) {
-                Path::new("standard output")
-            } else {
-                path
-            }
-            .display();
             return Err(Error::usage(format!(
                 "the output ({name}) is the same file as an input ({input_name})"
             ))

@@ -3,7 +3,7 @@
 //! On Linux the file has no name until then, so even `kill -9` or a power cut leaves nothing.
 //! Elsewhere it has a hidden name, which is removed on failure and on Ctrl-C.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
@@ -24,11 +24,17 @@ impl Staged {
         Self::with_mode(target, replace, 0o666)
     }
 
-    /// A file that keeps the permissions of the one it replaces.
-    pub(super) fn replacing(target: PathBuf, permissions: Permissions) -> io::Result<Self> {
+    /// A file that keeps the owner and permissions of the one it replaces.
+    pub(super) fn replacing(target: PathBuf, old: &Metadata) -> io::Result<Self> {
         let staged = Self::with_mode(target, true, 0o600)?;
-        // FAT and some network file systems have no permissions to keep.
-        let _ = staged.file.set_permissions(permissions);
+        // Only root may give a file away, and FAT has neither owners nor permissions.
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            let _ = fchown(&staged.file, None, Some(old.gid()));
+            let _ = fchown(&staged.file, Some(old.uid()), None);
+        }
+        let _ = staged.file.set_permissions(old.permissions());
         Ok(staged)
     }
 
@@ -159,5 +165,59 @@ mod anonymous {
 
     pub(super) fn link(_file: &File, _name: &Path) -> io::Result<()> {
         Err(io::ErrorKind::Unsupported.into())
+    }
+}
+
+/// The tests of the whole program meet only unnamed files on Linux, so these cover the named ones.
+#[cfg(all(test, unix))]
+mod tests {
+    use std::io::Write;
+    use std::process::Command;
+
+    use super::*;
+
+    fn named(target: &Path, replace: bool, contents: &str) -> Staged {
+        let (mut file, path) = create_named(folder(target), 0o600).unwrap();
+        file.write_all(contents.as_bytes()).unwrap();
+        Staged {
+            file,
+            temporary: Some(path),
+            target: target.to_owned(),
+            replace,
+        }
+    }
+
+    #[test]
+    fn a_named_file_is_renamed_or_removed() {
+        let folder = tempfile::tempdir().unwrap();
+        let target = folder.path().join("out");
+        named(&target, false, "first").commit().unwrap();
+        named(&target, false, "refused").commit().unwrap_err();
+        drop(named(&target, true, "dropped"));
+        assert_eq!(fs::read(&target).unwrap(), b"first");
+        named(&target, true, "second").commit().unwrap();
+        assert_eq!(fs::read(&target).unwrap(), b"second");
+        assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    }
+
+    /// Runs itself in a child process, which interrupts itself while it holds a file.
+    #[test]
+    fn an_interrupt_removes_a_named_file() {
+        const TARGET: &str = "HADAMIX_TEST_INTERRUPTED_TARGET";
+        if let Some(target) = std::env::var_os(TARGET) {
+            let _held = named(Path::new(&target), false, "plaintext");
+            Command::new("sh")
+                .args(["-c", "kill -INT $PPID"])
+                .status()
+                .unwrap();
+            return std::thread::sleep(std::time::Duration::from_secs(60));
+        }
+        let folder = tempfile::tempdir().unwrap();
+        let mut child = Command::new(std::env::current_exe().unwrap());
+        child
+            .arg("an_interrupt_removes")
+            .env(TARGET, folder.path().join("out"));
+        assert_eq!(child.output().unwrap().status.code(), Some(130));
+        assert_eq!(folder.path().read_dir().unwrap().count(), 0);
     }
 }

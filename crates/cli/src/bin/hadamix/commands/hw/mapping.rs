@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use hwmodel::cells::{Goal, Library, Mapper};
 
-use super::select::one_of;
+use crate::choice::one_of;
 use crate::error::{About, Error, Result};
 use crate::input::Input;
 use crate::progress;

@@ -4,7 +4,7 @@ use hwmodel::cores::Direction;
 use hwmodel::tower::{self, Candidate};
 use serde::Serialize;
 
-use super::select::one_of;
+use crate::choice::one_of;
 use crate::error::Result;
 use crate::{print, progress};
 

@@ -1,26 +1,11 @@
 //! The options that pick a core.
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use hwmodel::cores::{Arch, Core, Direction, KeySize, Mix, Scheme, Spec};
 use hwmodel::tower::Basis;
 
+use crate::choice::one_of;
 use crate::error::{Error, Result};
 use crate::progress;
-
-/// Parses one of `choices` by name, and lists the names in the help.
-pub(super) fn one_of<T: Copy + Send + Sync + 'static>(
-    choices: &'static [T],
-    name: fn(T) -> &'static str,
-) -> impl TypedValueParser<Value = T> {
-    let find = move |text: String| {
-        choices
-            .iter()
-            .copied()
-            .find(|&choice| name(choice) == text)
-            .ok_or("unknown choice")
-    };
-    PossibleValuesParser::new(choices.iter().map(|&choice| name(choice))).try_map(find)
-}
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Core")]

@@ -92,7 +92,7 @@ fn specs(args: &Args) -> Result<Vec<Spec>> {
 }
 
 fn open_plot(path: &Path, args: &Args) -> Result<Output> {
-    if crate::input::is_dash(path) {
+    if crate::input::names_stdin(path) {
         return Err(
             Error::usage("the table goes to standard output").hint("give --plot a file name")
         );

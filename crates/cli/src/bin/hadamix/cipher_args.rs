@@ -1,0 +1,182 @@
+//! The arguments that choose a cipher, a mode and a back end.
+
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use clap::builder::TypedValueParser;
+use hadamix::{Cipher, CipherError, CipherName, Direction, Mode, Options};
+use hadamix_gf256::{Backend, BackendError};
+
+use crate::choice::one_of;
+use crate::error::{Error, Result};
+use crate::key_args::KeyArgs;
+use crate::matrix_input::Notation;
+use crate::print;
+
+pub(crate) fn cipher_name() -> impl TypedValueParser<Value = CipherName> {
+    static ALL: LazyLock<Vec<CipherName>> = LazyLock::new(|| CipherName::all().collect());
+    one_of(&ALL, CipherName::name)
+}
+
+pub(crate) fn mode_name() -> impl TypedValueParser<Value = Mode> {
+    one_of(Mode::ALL, Mode::name)
+}
+
+pub(crate) fn direction_name() -> impl TypedValueParser<Value = Direction> {
+    one_of(
+        &[Direction::Encrypt, Direction::Decrypt],
+        |direction| match direction {
+            Direction::Encrypt => "encrypt",
+            Direction::Decrypt => "decrypt",
+        },
+    )
+}
+
+#[derive(clap::Args)]
+pub(crate) struct BackendArg {
+    /// Force a back end; table is not constant-time [default: the fastest constant-time one]
+    #[arg(long, value_parser = one_of(Backend::ALL, Backend::name))]
+    backend: Option<Backend>,
+}
+
+impl BackendArg {
+    pub(crate) fn get(&self) -> Result<Option<Backend>> {
+        match self.backend {
+            Some(backend) if !backend.is_available() => {
+                let names: Vec<_> = available_backends().map(Backend::name).collect();
+                Err(
+                    Error::failed(BackendError::Unsupported(backend)).hint(format!(
+                        "leave out --backend, or choose one of {}",
+                        names.join(", ")
+                    )),
+                )
+            }
+            backend => Ok(backend),
+        }
+    }
+}
+
+pub(crate) fn available_backends() -> impl Iterator<Item = Backend> {
+    Backend::ALL
+        .iter()
+        .copied()
+        .filter(|backend| backend.is_available())
+}
+
+/// The cipher and key of `block` and `raw`.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Cipher", group = clap::ArgGroup::new("design").required(true))]
+pub(crate) struct CipherArgs {
+    /// The cipher. All but aes are for research
+    #[arg(long, value_parser = cipher_name(), group = "design", conflicts_with_all = ["no_shift_rows", "poly", "decimal"])]
+    cipher: Option<CipherName>,
+    /// AES with this involutory Hadamard matrix: had(01,02,04,06), a cipher's name or a file
+    #[arg(long, value_name = "M", group = "design")]
+    matrix: Option<PathBuf>,
+    /// Leave out ShiftRows, which a matrix below 16x16 otherwise gets
+    #[arg(long)]
+    no_shift_rows: bool,
+    #[command(flatten)]
+    notation: Notation,
+    /// The rounds of falcon, 1 to 20 [default: 16]
+    #[arg(long, value_name = "N")]
+    rounds: Option<usize>,
+    /// The length of a falcon key, 0 to 256 bits, given in just enough bytes
+    #[arg(long, value_name = "N")]
+    key_bits: Option<usize>,
+    #[command(flatten)]
+    backend: BackendArg,
+    #[command(flatten)]
+    key: KeyArgs,
+}
+
+impl CipherArgs {
+    /// The files that [`build`](Self::build) may read.
+    pub(crate) fn files(&self) -> Vec<&Path> {
+        [&self.key.key_file, &self.matrix]
+            .into_iter()
+            .filter_map(Option::as_deref)
+            .collect()
+    }
+
+    pub(crate) fn build(&self) -> Result<Cipher> {
+        let key = match self.key.read()? {
+            Some(key) => key,
+            None if self.key_bits == Some(0) => Default::default(),
+            None => {
+                return Err(
+                    Error::usage("no key was given").hint("pass --key HEX or --key-file FILE")
+                );
+            }
+        };
+        let mut options = Options::default();
+        (options.rounds, options.key_bits) = (self.rounds, self.key_bits);
+        options.backend = self.backend.get()?;
+        let cipher = match (self.cipher, &self.matrix) {
+            (Some(name), _) => Cipher::new(name, &key, options),
+            (None, source) => {
+                let matrix = self
+                    .notation
+                    .read(source.as_ref().expect("clap requires one of the two"))?;
+                let shift_rows = matrix.size() < 16 && !self.no_shift_rows;
+                Cipher::with_matrix(&matrix, shift_rows, &key, options)
+            }
+        };
+        cipher.map_err(explain_cipher_error)
+    }
+
+    /// Warns of a matrix that is not MDS, and may refuse a cipher that never diffuses fully.
+    pub(crate) fn check_strength(&self, cipher: &Cipher, needs_full_diffusion: bool) -> Result {
+        let (subject, repair) = match (self.cipher.map(CipherName::name), self.rounds) {
+            (Some(name), Some(rounds)) => {
+                (format!("{name} with --rounds {rounds}"), "use more rounds")
+            }
+            (Some(name), None) => (name.to_owned(), "use scheme2-shift, its repair"),
+            (None, _) if self.no_shift_rows => (
+                "this matrix without ShiftRows".to_owned(),
+                "leave out --no-shift-rows",
+            ),
+            (None, _) => (
+                "this matrix".to_owned(),
+                "use an MDS matrix from `hadamix matrix search`",
+            ),
+        };
+        if needs_full_diffusion && !cipher.reaches_full_diffusion() {
+            return Err(Error::usage(format!(
+                "{subject} never reaches full diffusion, so ctr can repeat part of its key stream in every block and leak plaintext"
+            ))
+            .hint(format!("{repair}, or pass --allow-weak")));
+        }
+        if !cipher.has_mds_matrix() {
+            let matrix = self.cipher.map_or("the matrix".to_owned(), |name| {
+                format!("the matrix of {name}")
+            });
+            print::warning(format!(
+                "{matrix} is not MDS; `hadamix matrix check` shows why"
+            ));
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn explain_cipher_error(error: CipherError) -> Error {
+    use {falcon256::Error as Falcon, involutory_aes::Error as Aes};
+    let hint = match error {
+        CipherError::EmptyKey => "if you mean to use no key, say so with --key-bits 0",
+        CipherError::Aes(Aes::KeyLength(_)) | CipherError::Falcon(Falcon::KeyTooLong(_)) => {
+            "a byte is two hex digits, and a key is never padded or cut; `hadamix keygen` makes one"
+        }
+        CipherError::KeyBits(_) | CipherError::Falcon(Falcon::KeyLength { .. }) => {
+            "correct --key-bits, or leave it out"
+        }
+        CipherError::FixedRounds | CipherError::Falcon(Falcon::Rounds(_)) => "leave out --rounds",
+        CipherError::Aes(Aes::VariableTime) => "leave out --backend",
+        CipherError::MatrixField(_)
+        | CipherError::NotHadamard
+        | CipherError::Aes(Aes::MatrixSize(_) | Aes::NotInvolutory) => {
+            "`hadamix matrix search` finds matrices that run, and `hadamix matrix check` takes any"
+        }
+        _ => return Error::usage(error),
+    };
+    Error::usage(error).hint(hint)
+}

@@ -1,0 +1,66 @@
+//! `hadamix decrypt`.
+
+use hadamix::container::{self, Decryptor};
+use hadamix::{Direction, StreamError};
+
+use crate::cipher_args::BackendArg;
+use crate::error::{Error, Result};
+use crate::secret_args::SecretArgs;
+use crate::transfer::TransferArgs;
+
+/// Check and decrypt a file that `encrypt` wrote
+///
+/// Each chunk is authenticated before it is written. With -o, a damaged file leaves no output at
+/// all. A pipe gets the chunks before the damage, so check the exit status.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  hadamix decrypt --key-file my.key notes.hdmx -o restored.txt
+  hadamix decrypt --passphrase notes.hdmx | less
+  hadamix decrypt --key-file my.key notes.hdmx -o /dev/null")]
+pub(crate) struct Args {
+    #[command(flatten)]
+    backend: BackendArg,
+    #[command(flatten)]
+    transfer: TransferArgs,
+    #[command(flatten)]
+    secret: SecretArgs,
+}
+
+pub(crate) fn run(args: Args) -> Result {
+    let backend = args.backend.get()?;
+    args.secret.check_input(&args.transfer.input)?;
+    let transfer = args
+        .transfer
+        .open(Direction::Decrypt, args.secret.file().as_slice())?;
+    let blame = |error| transfer.blame(error, explain);
+    let decryptor = Decryptor::new(transfer.source()).map_err(blame)?;
+    // Nobody should type a passphrase for a file that takes none.
+    if args.secret.is_passphrase() && !decryptor.needs_passphrase() {
+        return Err(blame(StreamError::Data(container::Error::NeedsKey)));
+    }
+    let secret = args.secret.read(Direction::Decrypt)?;
+    decryptor
+        .run(secret.get(), backend, transfer.sink())
+        .map_err(blame)?;
+    transfer.commit()
+}
+
+fn explain(error: container::Error) -> Error {
+    use container::Error::*;
+    let hint = match error {
+        NotThisFormat => {
+            "for the output of `raw encrypt` or `openssl enc`, use `hadamix raw decrypt`"
+        }
+        Unknown { .. } => "try another copy of the file, or a newer hadamix",
+        Cost { .. } => "hadamix writes no such header; try another copy of the file",
+        NeedsPassphrase => "use --passphrase or --passphrase-file",
+        NeedsKey => "use --key-file",
+        WrongSecret => "use the secret that the file was encrypted with",
+        Truncated | TrailingBytes | BadChunk(_) | BadLastChunk(_) => {
+            "get another copy of the file, and discard any partial output"
+        }
+        _ => return Error::failed(error),
+    };
+    Error::failed(error).hint(hint)
+}

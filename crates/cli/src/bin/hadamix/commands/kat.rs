@@ -1,0 +1,235 @@
+//! `hadamix kat`.
+
+use std::path::{Path, PathBuf};
+
+use hadamix::kat::{self, Suite};
+use hadamix::{CipherName, Mode, rsp, text};
+use serde::Serialize;
+
+use crate::cipher_args::{BackendArg, cipher_name, explain_cipher_error, mode_name};
+use crate::error::{About, Error, Result};
+use crate::input::Input;
+use crate::output::OutputArgs;
+use crate::print::Format;
+
+/// Run and write NIST-style known-answer files
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  hadamix kat generate --cipher scheme1 -o scheme1.rsp
+  hadamix kat check --cipher scheme1 scheme1.rsp")]
+pub(crate) struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    Check(CheckArgs),
+    Generate(GenerateArgs),
+}
+
+#[derive(clap::Args)]
+struct SuiteArgs {
+    /// The cipher
+    #[arg(long, value_parser = cipher_name())]
+    cipher: CipherName,
+    /// The mode [default: the one that the file's header names, or ecb]
+    #[arg(long, value_parser = mode_name())]
+    mode: Option<Mode>,
+    /// Make each record a Monte Carlo test, as `MCT` in a file's header does
+    #[arg(long)]
+    monte_carlo: bool,
+    /// The rounds of falcon, 1 to 20, for records without ROUNDS [default: 16]
+    #[arg(long, value_name = "N")]
+    rounds: Option<usize>,
+    /// The key length in bits, for records without KEYBITS
+    #[arg(long, value_name = "N")]
+    key_bits: Option<usize>,
+    #[command(flatten)]
+    backend: BackendArg,
+}
+
+/// Run response files, and name each record that gives another answer
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  hadamix kat check --cipher scheme1 scheme1.rsp
+  hadamix kat check --cipher aes --mode cbc CBCMMT128.rsp")]
+struct CheckArgs {
+    #[command(flatten)]
+    suite: SuiteArgs,
+    /// Response files of at most 16 MiB each; `-` is standard input
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    format: Format,
+}
+
+/// Write a response file for both directions and for 128-, 192- and 256-bit keys
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  hadamix kat generate --cipher scheme3-mds --mode cbc --monte-carlo
+  hadamix kat generate --cipher falcon --rounds 12 --key-bits 100 -o falcon.rsp")]
+struct GenerateArgs {
+    #[command(flatten)]
+    suite: SuiteArgs,
+    /// Records for each direction and key size, up to 1000
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u16).range(1..=1000))]
+    count: u16,
+    /// The same seed gives the same file
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+pub(crate) fn run(args: Args) -> Result {
+    match args.action {
+        Action::Check(args) => check(&args),
+        Action::Generate(args) => generate(&args),
+    }
+}
+
+impl SuiteArgs {
+    fn suite(&self) -> Result<Suite> {
+        let mut suite = Suite::new(self.cipher);
+        (suite.mode, suite.monte_carlo) = (self.mode, self.monte_carlo);
+        (suite.options.rounds, suite.options.key_bits) = (self.rounds, self.key_bits);
+        suite.options.backend = self.backend.get()?;
+        Ok(suite)
+    }
+}
+
+fn generate(args: &GenerateArgs) -> Result {
+    let suite = args.suite.suite()?;
+    let output = args.output.open(&[])?;
+    let file = suite
+        .generate(args.count.into(), args.seed)
+        .map_err(|error| match error {
+            kat::Error::Cipher(error) => explain_cipher_error(error),
+            other => Error::usage(other).hint("choose another --mode"),
+        })?;
+    output.write_and_commit(file.to_string())
+}
+
+#[derive(Serialize)]
+struct Report {
+    cipher: &'static str,
+    passed: bool,
+    files: Vec<FileReport>,
+}
+
+#[derive(Serialize)]
+struct FileReport {
+    file: String,
+    mode: &'static str,
+    monte_carlo: bool,
+    records: usize,
+    failures: Vec<Failure>,
+}
+
+#[derive(Serialize)]
+struct Failure {
+    record: String,
+    line: usize,
+    expected: String,
+    actual: String,
+}
+
+fn check(args: &CheckArgs) -> Result {
+    let suite = args.suite.suite()?;
+    let files: Vec<_> = args
+        .files
+        .iter()
+        .map(|path| check_file(&suite, path))
+        .collect::<Result<_>>()?;
+    let records: usize = files.iter().map(|file| file.records).sum();
+    let failures: usize = files.iter().map(|file| file.failures.len()).sum();
+    let report = Report {
+        cipher: suite.cipher.name(),
+        passed: failures == 0,
+        files,
+    };
+    args.format.report(&report, || {
+        report
+            .files
+            .iter()
+            .map(FileReport::to_text)
+            .collect::<String>()
+    })?;
+
+    let first = report
+        .files
+        .iter()
+        .find_map(|file| Some((&file.file, file.failures.first()?)));
+    let Some((file, Failure { record, .. })) = first else {
+        return Ok(());
+    };
+    let error = Error::failed(format!(
+        "{failures} of {records} records failed, first {record} in {file}"
+    ));
+    if failures == records {
+        return Err(error.hint("no record passed, so check --cipher, --mode and --monte-carlo"));
+    }
+    Err(error)
+}
+
+fn check_file(suite: &Suite, path: &Path) -> Result<FileReport> {
+    let Input { file, name } = Input::open(Some(path))?;
+    let file = rsp::parse(&text::read_bytes(file, rsp::SIZE_LIMIT).about(&name)?).about(&name)?;
+    let outcome = suite.check(&file).map_err(|error| {
+        let hint = match error {
+            kat::Error::UnknownMode => "name it with --mode",
+            kat::Error::UnsupportedMode(_) => "leave this file out",
+            _ => "check that --cipher and --mode are those of the file",
+        };
+        Error::failed(error).about(&name).hint(hint)
+    })?;
+    let failures = outcome.mismatches.iter().map(|(record, actual)| Failure {
+        record: record.name(),
+        line: record.line,
+        expected: hex::encode(record.output()),
+        actual: hex::encode(actual),
+    });
+    Ok(FileReport {
+        file: name,
+        mode: outcome.mode.name(),
+        monte_carlo: outcome.monte_carlo,
+        records: file.records.len(),
+        failures: failures.collect(),
+    })
+}
+
+impl FileReport {
+    fn to_text(&self) -> String {
+        let Self {
+            file,
+            mode,
+            records,
+            ..
+        } = self;
+        let failures = self.failures.iter().map(
+            |Failure {
+                 record,
+                 expected,
+                 actual,
+                 ..
+             }| {
+                format!("{file}: FAILED {record}\n  expected {expected}\n  got      {actual}\n")
+            },
+        );
+        let passed = records - self.failures.len();
+        let kind = if self.monte_carlo {
+            ", Monte Carlo"
+        } else {
+            ""
+        };
+        failures
+            .chain([format!(
+                "{file}: {passed} of {records} records pass ({mode}{kind})\n"
+            )])
+            .collect()
+    }
+}

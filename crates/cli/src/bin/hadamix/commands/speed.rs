@@ -1,0 +1,160 @@
+//! `hadamix speed`.
+
+use std::fmt::Write;
+use std::time::Duration;
+
+use hadamix::{Cipher, CipherName, Direction, Mode, Options, speed};
+use hadamix_gf256::Backend;
+use serde::Serialize;
+
+use crate::cipher_args::{
+    BackendArg, available_backends, cipher_name, explain_cipher_error, mode_name,
+};
+use crate::error::{Error, Result};
+use crate::print::{self, Format};
+use crate::progress;
+
+/// Measure the throughput of each cipher and back end on this CPU
+///
+/// One thread works on one buffer in memory, so the figures leave out all file access.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  hadamix speed
+  hadamix speed --cipher scheme1,falcon --backend portable --mode ctr --json")]
+pub(crate) struct Args {
+    /// Only these ciphers
+    #[arg(long, value_delimiter = ',', value_parser = cipher_name())]
+    cipher: Vec<CipherName>,
+    #[command(flatten)]
+    backend: BackendArg,
+    /// The mode of operation
+    #[arg(long, default_value = "ecb", value_parser = mode_name())]
+    mode: Mode,
+    /// The key length in bits
+    #[arg(long, value_name = "N", default_value_t = 128, value_parser = clap::value_parser!(u16).range(..=256))]
+    key_bits: u16,
+    /// The size of the buffer, up to 16 MiB
+    #[arg(long, value_name = "BYTES", default_value_t = 16384, value_parser = clap::value_parser!(u32).range(1..=16 << 20))]
+    size: u32,
+    /// The time for each figure
+    #[arg(long, default_value = "0.1", value_parser = seconds)]
+    seconds: Duration,
+    #[command(flatten)]
+    format: Format,
+}
+
+fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
+    let seconds = text
+        .parse()
+        .ok()
+        .filter(|seconds| (0.001..=60.0).contains(seconds));
+    seconds
+        .map(Duration::from_secs_f64)
+        .ok_or("expected a number from 0.001 to 60")
+}
+
+#[derive(Serialize)]
+struct Report {
+    mode: &'static str,
+    key_bits: u16,
+    size: u32,
+    default_backend: &'static str,
+    results: Vec<Row>,
+}
+
+#[derive(Serialize)]
+struct Row {
+    cipher: &'static str,
+    backend: &'static str,
+    encrypt_bytes_per_second: u64,
+    decrypt_bytes_per_second: u64,
+}
+
+pub(crate) fn run(args: Args) -> Result {
+    let names = if args.cipher.is_empty() {
+        CipherName::all().collect()
+    } else {
+        args.cipher
+    };
+    let backends = match args.backend.get()? {
+        Some(backend) => vec![backend],
+        None => available_backends().collect(),
+    };
+    let key: Vec<u8> = (0..).take(args.key_bits.div_ceil(8).into()).collect();
+    let progress = progress::steps("measuring", (names.len() * backends.len()) as u64);
+    let mut results = Vec::new();
+    for name in names {
+        for &backend in &backends {
+            let mut options = Options::default();
+            (options.backend, options.key_bits) = (Some(backend), Some(args.key_bits.into()));
+            let cipher = Cipher::new(name, &key, options).map_err(explain_cipher_error)?;
+            let measure = |direction| {
+                speed::measure(
+                    &cipher,
+                    args.mode,
+                    direction,
+                    args.size as usize,
+                    args.seconds,
+                )
+                .map_err(|error| {
+                    Error::usage(error)
+                        .about("--size")
+                        .hint("use a multiple of 32")
+                })
+            };
+            results.push(Row {
+                cipher: name.name(),
+                backend: backend.name(),
+                encrypt_bytes_per_second: measure(Direction::Encrypt)? as u64,
+                decrypt_bytes_per_second: measure(Direction::Decrypt)? as u64,
+            });
+            progress.inc(1);
+        }
+    }
+    drop(progress);
+    if cfg!(debug_assertions) {
+        print::warning("this is a debug build; build with --release for true figures");
+    }
+    let (mode, default_backend) = (args.mode.name(), Backend::detect().name());
+    let report = Report {
+        mode,
+        key_bits: args.key_bits,
+        size: args.size,
+        default_backend,
+        results,
+    };
+    args.format.report(&report, || report.to_text())
+}
+
+impl Report {
+    fn to_text(&self) -> String {
+        let Self {
+            mode,
+            key_bits,
+            size,
+            default_backend,
+            results,
+        } = self;
+        let mut text = format!(
+            "GB/s in {mode} on {size} bytes, {key_bits}-bit key, one thread; * marks the default back end\n\n\
+             cipher         back end   encrypt  decrypt\n"
+        );
+        for row in results {
+            let mark = if row.backend == *default_backend {
+                "*"
+            } else {
+                ""
+            };
+            let _ = writeln!(
+                text,
+                "{:14} {:9} {:8.3} {:8.3}",
+                row.cipher,
+                format!("{}{mark}", row.backend),
+                row.encrypt_bytes_per_second as f64 / 1e9,
+                row.decrypt_bytes_per_second as f64 / 1e9,
+            );
+        }
+        text
+    }
+}

@@ -1,0 +1,230 @@
+//! Ciphers picked at run time.
+
+mod error;
+mod name;
+
+use std::fmt;
+
+use falcon256::DynFalcon;
+use hadamix_gf256::Backend;
+use hadamix_gf256::analysis::DynMatrix;
+use involutory_aes::analysis::Rounds;
+use involutory_aes::{DynAes, Layer, Scheme, SecretMatrixAes};
+use zeroize::Zeroizing;
+
+use crate::mode::Engine;
+use crate::{Direction, Mode, raw};
+pub use error::CipherError;
+pub use name::CipherName;
+
+/// The choices beside a cipher's name and key.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The back end. Without one, it is the fastest constant-time one.
+    pub backend: Option<Backend>,
+    /// FALCON's rounds, 16 by default.
+    pub rounds: Option<usize>,
+    /// The key's length in bits, which for FALCON need not fill its last byte.
+    /// An empty key needs `Some(0)`.
+    pub key_bits: Option<usize>,
+}
+
+/// A cipher with its key. [`raw::Stream`] runs it.
+pub struct Cipher {
+    engine: Box<dyn Engine>,
+    design: Design,
+    /// Only the reference implementation needs it, for a trace.
+    key: Zeroizing<Vec<u8>>,
+}
+
+#[derive(Debug)]
+enum Design {
+    Aes(Layer, Rounds),
+    Falcon { rounds: usize, key_bits: usize },
+}
+
+/// The state after one step of a cipher.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Step {
+    /// The round, which counts down in decryption.
+    pub round: usize,
+    /// The name of the step, such as `SubBytes` or `InvSubBytes`.
+    pub name: String,
+    /// The whole block.
+    pub state: Vec<u8>,
+}
+
+impl Cipher {
+    /// A built-in cipher. The key's length picks the key size; it is never padded or cut.
+    pub fn new(name: CipherName, key: &[u8], options: Options) -> Result<Self, CipherError> {
+        let backend = options.backend.unwrap_or_else(Backend::detect);
+        match name {
+            CipherName::Aes(scheme) => {
+                let engine = DynAes::with_backend(scheme, key, backend)?;
+                let design = Design::Aes(scheme.layer(), scheme.into());
+                Self::aes(Box::new(engine), design, key, options)
+            }
+            CipherName::Falcon if key.is_empty() && options.key_bits.is_none() => {
+                Err(CipherError::EmptyKey)
+            }
+            CipherName::Falcon => {
+                let rounds = options.rounds.unwrap_or(falcon256::DEFAULT_ROUNDS);
+                let key_bits = options.key_bits.unwrap_or(8 * key.len());
+                Ok(Self {
+                    engine: Box::new(DynFalcon::with_backend(rounds, key, key_bits, backend)?),
+                    design: Design::Falcon { rounds, key_bits },
+                    key: key.to_vec().into(),
+                })
+            }
+        }
+    }
+
+    /// AES with another matrix: an involutory Hadamard matrix, or that of a built-in cipher.
+    ///
+    /// The matrix is taken to be public. For a secret one, use [`SecretMatrixAes`].
+    pub fn with_matrix(
+        matrix: &DynMatrix,
+        shift_rows: bool,
+        key: &[u8],
+        options: Options,
+    ) -> Result<Self, CipherError> {
+        let polynomial = matrix.field().polynomial();
+        if polynomial != 0x11b {
+            return Err(CipherError::MatrixField(polynomial));
+        }
+        let built_in = Scheme::ALL.iter().find(|scheme| {
+            scheme.layer().shift_rows() == shift_rows && Rounds::from(**scheme).matrix() == matrix
+        });
+        if let Some(&scheme) = built_in {
+            return Self::new(CipherName::Aes(scheme), key, options);
+        }
+        let row = matrix.hadamard_row().ok_or(CipherError::NotHadamard)?;
+        let layer = Layer::hadamard(row)?.with_shift_rows(shift_rows);
+        let backend = options.backend.unwrap_or_else(Backend::detect);
+        let engine = SecretMatrixAes::with_backend(&layer, key, backend)?;
+        let analysis = Rounds::new(matrix, shift_rows).expect("the matrix of a layer is valid");
+        Self::aes(Box::new(engine), Design::Aes(layer, analysis), key, options)
+    }
+
+    fn aes(
+        engine: Box<dyn Engine>,
+        design: Design,
+        key: &[u8],
+        options: Options,
+    ) -> Result<Self, CipherError> {
+        match options {
+            Options {
+                rounds: Some(_), ..
+            } => Err(CipherError::FixedRounds),
+            Options {
+                key_bits: Some(bits),
+                ..
+            } if bits != 8 * key.len() => Err(CipherError::KeyBits(bits)),
+            _ => Ok(Self {
+                engine,
+                design,
+                key: key.to_vec().into(),
+            }),
+        }
+    }
+
+    /// The size of a block, in bytes.
+    pub fn block_size(&self) -> usize {
+        self.engine.block_size()
+    }
+
+    /// Whether every output byte depends on every input byte. If not, counter mode can repeat
+    /// part of its key stream in every block.
+    pub fn reaches_full_diffusion(&self) -> bool {
+        match &self.design {
+            Design::Aes(_, analysis) => analysis.rounds_to_full_diffusion().is_some(),
+            Design::Falcon { rounds, .. } => falcon256::analysis::rounds_to_full_diffusion()
+                .is_some_and(|needed| needed <= *rounds),
+        }
+    }
+
+    /// Whether the cipher's matrix is MDS.
+    pub fn has_mds_matrix(&self) -> bool {
+        let analysis = match &self.design {
+            Design::Aes(_, analysis) => analysis,
+            // FALCON's F function uses the matrix of Scheme 2.
+            Design::Falcon { .. } => &Rounds::from(Scheme::Scheme2),
+        };
+        analysis.matrix().is_mds() == Some(true)
+    }
+
+    /// Every step of one block through the reference implementation, which is **variable-time**.
+    pub fn trace(&self, direction: Direction, block: &[u8]) -> Result<Vec<Step>, raw::Error> {
+        let wrong_length = |_| raw::Error::PartialBlock {
+            length: block.len() as u64,
+            block_size: self.block_size(),
+        };
+        let accepted = "the fast cipher has accepted the same key";
+        let mut steps = Vec::new();
+        let prefix = if direction == Direction::Decrypt {
+            "Inv"
+        } else {
+            ""
+        };
+        let mut record = |round, name: &str, state: &[u8]| {
+            steps.push(Step {
+                round,
+                name: format!("{prefix}{name}"),
+                state: state.to_vec(),
+            });
+        };
+        match self.design {
+            Design::Aes(ref layer, _) => {
+                use involutory_aes::reference::{Step, decrypt, encrypt};
+                let block = block.try_into().map_err(wrong_length)?;
+                let observe =
+                    |round, step: Step, state: &[u8; 16]| record(round, step.name(), state);
+                let run = if direction == Direction::Encrypt {
+                    encrypt
+                } else {
+                    decrypt
+                };
+                run(layer, &self.key, block, observe).expect(accepted);
+            }
+            Design::Falcon { rounds, key_bits } => {
+                use falcon256::reference::{Reference, Step};
+                let block = block.try_into().map_err(wrong_length)?;
+                let observe =
+                    |round, step: Step, state: &[u8; 32]| record(round, step.name(), state);
+                let run = if direction == Direction::Encrypt {
+                    Reference::encrypt
+                } else {
+                    Reference::decrypt
+                };
+                run(
+                    &Reference::new(rounds, &self.key, key_bits).expect(accepted),
+                    block,
+                    observe,
+                );
+            }
+        }
+        Ok(steps)
+    }
+
+    /// See [`Engine::run`]. The data may end inside a block, in the modes that allow it.
+    pub(crate) fn run(&self, mode: Mode, direction: Direction, iv: &mut [u8], data: &mut [u8]) {
+        let (blocks, tail) = data.split_at_mut(data.len() - data.len() % self.block_size());
+        self.engine.run(mode, direction, iv, blocks);
+        if !tail.is_empty() {
+            let mut block = Zeroizing::new(vec![0; self.block_size()]);
+            block[..tail.len()].copy_from_slice(tail);
+            self.engine.run(mode, direction, iv, &mut block);
+            tail.copy_from_slice(&block[..tail.len()]);
+        }
+    }
+}
+
+impl fmt::Debug for Cipher {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Cipher")
+            .field(&self.design)
+            .finish_non_exhaustive()
+    }
+}

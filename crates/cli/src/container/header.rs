@@ -1,0 +1,180 @@
+//! The fixed-size header.
+
+use std::ops::{Range, RangeInclusive};
+
+use super::Error;
+use crate::CipherName;
+
+const SIGNATURE: &[u8] = b"HADAMIX";
+const VERSION: u8 = 1;
+
+// Where the fields are.
+const VERSION_AT: usize = 7;
+const CIPHER_AT: usize = 8;
+const CHUNK_BITS_AT: usize = 9;
+const SECRET_KIND_AT: usize = 10;
+const COST_AT: Range<usize> = 11..20;
+const SALT_AT: Range<usize> = 20..SIZE;
+
+/// The size without the tag.
+pub(super) const SIZE: usize = 52;
+pub(super) const TAG_SIZE: usize = 32;
+
+/// The numbers are part of the format. `scheme2` has none.
+const CIPHER_IDS: [(u8, &str); 6] = [
+    (1, "aes"),
+    (2, "scheme1"),
+    (3, "scheme2-shift"),
+    (4, "scheme3"),
+    (5, "scheme3-mds"),
+    (6, "falcon"),
+];
+
+const CHUNK_BITS: RangeInclusive<u8> = 6..=20;
+const DEFAULT_CHUNK_BITS: u8 = 18;
+
+/// The parameters of Argon2id.
+#[derive(Clone, Copy)]
+pub(super) struct Cost {
+    pub(super) lanes: u8,
+    pub(super) memory_kib: u32,
+    pub(super) passes: u32,
+}
+
+impl Cost {
+    /// The second recommended setting of RFC 9106.
+    pub(super) const DEFAULT: Self = Self {
+        lanes: 4,
+        memory_kib: 64 << 10,
+        passes: 3,
+    };
+    const MOST_LANES: u8 = 16;
+    const MOST_PASSES: u32 = 16;
+    const MOST_MEMORY_KIB: u32 = 1 << 20;
+    /// Memory times passes, which bounds the time to a few seconds.
+    const MOST_WORK_KIB: u32 = 3 << 20;
+
+    fn parse([lanes, m0, m1, m2, m3, passes @ ..]: [u8; 9]) -> Result<Self, Error> {
+        let memory_kib = u32::from_be_bytes([m0, m1, m2, m3]);
+        let passes = u32::from_be_bytes(passes);
+        let acceptable = (1..=Self::MOST_LANES).contains(&lanes)
+            && (1..=Self::MOST_PASSES).contains(&passes)
+            && (8 * u32::from(lanes)..=Self::MOST_MEMORY_KIB).contains(&memory_kib)
+            && memory_kib * passes <= Self::MOST_WORK_KIB;
+        if !acceptable {
+            return Err(Error::Cost {
+                memory_kib,
+                passes,
+                lanes,
+            });
+        }
+        Ok(Self {
+            lanes,
+            memory_kib,
+            passes,
+        })
+    }
+
+    fn to_bytes(self) -> Vec<u8> {
+        [
+            &[self.lanes][..],
+            &self.memory_kib.to_be_bytes(),
+            &self.passes.to_be_bytes(),
+        ]
+        .concat()
+    }
+}
+
+pub(super) struct Header {
+    pub(super) bytes: [u8; SIZE],
+    pub(super) cipher: CipherName,
+    pub(super) chunk_size: usize,
+    /// `None` if the file is locked with a key.
+    pub(super) cost: Option<Cost>,
+}
+
+pub(super) fn cipher_id(cipher: CipherName) -> Result<u8, Error> {
+    let entry = CIPHER_IDS.iter().find(|(_, name)| *name == cipher.name());
+    entry.map(|&(id, _)| id).ok_or(Error::WeakCipher(cipher))
+}
+
+impl Header {
+    pub(super) fn new(
+        cipher: CipherName,
+        cost: Option<Cost>,
+        salt: [u8; 32],
+    ) -> Result<Self, Error> {
+        Self::with_chunk_bits(cipher, cost, salt, DEFAULT_CHUNK_BITS)
+    }
+
+    pub(super) fn with_chunk_bits(
+        cipher: CipherName,
+        cost: Option<Cost>,
+        salt: [u8; 32],
+        chunk_bits: u8,
+    ) -> Result<Self, Error> {
+        let mut bytes = [0; SIZE];
+        bytes[..VERSION_AT].copy_from_slice(SIGNATURE);
+        bytes[VERSION_AT] = VERSION;
+        bytes[CIPHER_AT] = cipher_id(cipher)?;
+        bytes[CHUNK_BITS_AT] = chunk_bits;
+        if let Some(cost) = cost {
+            bytes[SECRET_KIND_AT] = 1;
+            bytes[COST_AT].copy_from_slice(&cost.to_bytes());
+        }
+        bytes[SALT_AT].copy_from_slice(&salt);
+        // Going through the reader's checks means that no unreadable file is ever written.
+        Self::from_bytes(bytes)
+    }
+
+    /// Splits the start of a file into its header and the header's tag.
+    pub(super) fn parse(start: &[u8]) -> Result<(Self, [u8; TAG_SIZE]), Error> {
+        if start
+            .iter()
+            .zip(SIGNATURE)
+            .any(|(byte, expected)| byte != expected)
+        {
+            return Err(Error::NotThisFormat);
+        }
+        if let Some(&version) = start.get(VERSION_AT).filter(|&&version| version != VERSION) {
+            return Err(Error::Unknown {
+                field: "version",
+                value: version,
+            });
+        }
+        let (bytes, rest) = start.split_first_chunk().ok_or(Error::Truncated)?;
+        let tag = rest.first_chunk().ok_or(Error::Truncated)?;
+        Ok((Self::from_bytes(*bytes)?, *tag))
+    }
+
+    fn from_bytes(bytes: [u8; SIZE]) -> Result<Self, Error> {
+        let unknown = |field, at: usize| Error::Unknown {
+            field,
+            value: bytes[at],
+        };
+        let cipher = CIPHER_IDS
+            .iter()
+            .find(|(id, _)| *id == bytes[CIPHER_AT])
+            .and_then(|(_, name)| name.parse().ok())
+            .ok_or_else(|| unknown("cipher", CIPHER_AT))?;
+        if !CHUNK_BITS.contains(&bytes[CHUNK_BITS_AT]) {
+            return Err(unknown("chunk size", CHUNK_BITS_AT));
+        }
+        let cost_bytes = std::array::from_fn(|i| bytes[COST_AT][i]);
+        let cost = match bytes[SECRET_KIND_AT] {
+            0 => None,
+            1 => Some(Cost::parse(cost_bytes)?),
+            _ => return Err(unknown("kind of secret", SECRET_KIND_AT)),
+        };
+        Ok(Self {
+            bytes,
+            cipher,
+            chunk_size: 1 << bytes[CHUNK_BITS_AT],
+            cost,
+        })
+    }
+
+    pub(super) fn salt(&self) -> &[u8] {
+        &self.bytes[SALT_AT]
+    }
+}

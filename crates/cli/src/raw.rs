@@ -1,0 +1,176 @@
+//! Unauthenticated streams, byte for byte as `openssl enc -K -iv` writes them.
+//!
+//! ```
+//! use hadamix::raw::Stream;
+//! use hadamix::{Cipher, Direction, Mode, Options};
+//!
+//! let cipher = Cipher::new("scheme1".parse()?, &[7; 16], Options::default())?;
+//! let mut ciphertext = Vec::new();
+//! Stream::new(&cipher, Mode::Cbc, Direction::Encrypt, Some(&[0; 16]))?
+//!     .run(&b"padded to a block"[..], &mut ciphertext)?;
+//! assert_eq!(ciphertext.len(), 32);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+use std::io::{Read, Write};
+use std::sync::{Mutex, PoisonError};
+
+use cipher::block_padding::{Padding, Pkcs7};
+
+use crate::pipeline::{Piece, Pipeline};
+use crate::{Cipher, Direction, Mode, StreamError};
+
+/// Small enough for a core's cache, and large enough that handing it over costs little.
+const PIECE_SIZE: usize = 256 << 10;
+
+/// Why a mode cannot start or finish.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// ECB was given an IV.
+    #[error("ecb takes no IV")]
+    UnexpectedIv,
+    /// The IV is missing or is not one block.
+    #[error("{mode} needs an IV of {expected} bytes ({} hex digits){}", 2 * expected,
+        given.map(|given| format!(", not {given}")).unwrap_or_default())]
+    IvLength {
+        /// The mode.
+        mode: Mode,
+        /// The block size.
+        expected: usize,
+        /// The length of the IV, if there was one.
+        given: Option<usize>,
+    },
+    /// ECB or CBC met data that ends inside a block.
+    #[error("{length} bytes are not a whole number of {block_size}-byte blocks")]
+    PartialBlock {
+        /// The length of the data.
+        length: u64,
+        /// The block size.
+        block_size: usize,
+    },
+    /// The decrypted data does not end in PKCS #7 padding.
+    #[error("the decrypted data does not end in valid padding")]
+    BadPadding,
+}
+
+/// A cipher in a mode, at some point of a message.
+#[derive(Clone, Debug)]
+pub struct Stream<'a> {
+    cipher: &'a Cipher,
+    mode: Mode,
+    direction: Direction,
+    iv: Vec<u8>,
+    padded: bool,
+}
+
+impl<'a> Stream<'a> {
+    /// Starts a message. Every mode but ECB needs an IV of exactly one block.
+    pub fn new(
+        cipher: &'a Cipher,
+        mode: Mode,
+        direction: Direction,
+        iv: Option<&[u8]>,
+    ) -> Result<Self, Error> {
+        let (expected, given) = (cipher.block_size(), iv.map(<[u8]>::len));
+        if mode == Mode::Ecb && iv.is_some() {
+            return Err(Error::UnexpectedIv);
+        }
+        if mode != Mode::Ecb && given != Some(expected) {
+            return Err(Error::IvLength {
+                mode,
+                expected,
+                given,
+            });
+        }
+        let iv = iv.unwrap_or_default().to_vec();
+        Ok(Self {
+            cipher,
+            mode,
+            direction,
+            iv,
+            padded: mode.needs_whole_blocks(),
+        })
+    }
+
+    /// Turns off the PKCS #7 padding that [`run`](Self::run) uses in ECB and CBC.
+    pub fn without_padding(self) -> Self {
+        Self {
+            padded: false,
+            ..self
+        }
+    }
+
+    /// Transforms the next part of the message in place, without padding.
+    ///
+    /// Only the last part may end inside a block, and not in ECB or CBC.
+    pub fn apply(&mut self, data: &mut [u8]) -> Result<(), Error> {
+        self.check_length(data.len() as u64)?;
+        self.cipher
+            .run(self.mode, self.direction, &mut self.iv, data);
+        Ok(())
+    }
+
+    /// Transforms all of `input`, in a few MiB of memory and on every core if the mode allows.
+    pub fn run(
+        self,
+        mut input: impl Read + Send,
+        mut output: impl Write,
+    ) -> Result<(), StreamError<Error>> {
+        let parallel = self.mode.is_parallel(self.direction);
+        let mut next_iv = self.iv.clone();
+        let chained_iv = Mutex::new(self.iv.clone());
+        Pipeline {
+            piece_size: PIECE_SIZE,
+            parallel,
+        }
+        .run(
+            &mut input,
+            &mut output,
+            |piece| {
+                let iv = next_iv.clone();
+                self.mode.skip(&mut next_iv, &piece.data);
+                parallel.then_some(iv)
+            },
+            |iv, piece| match iv {
+                Some(mut iv) => self.transform(&mut iv, piece),
+                None => {
+                    let mut iv = chained_iv.lock().unwrap_or_else(PoisonError::into_inner);
+                    self.transform(&mut iv, piece)
+                }
+            },
+        )
+    }
+
+    fn transform(&self, iv: &mut [u8], piece: &mut Piece) -> Result<(), Error> {
+        let (data, block_size) = (&mut *piece.data, self.cipher.block_size());
+        let padding = (self.padded && piece.is_last).then_some(self.direction);
+        if padding == Some(Direction::Encrypt) {
+            let used = data.len() % block_size;
+            let start = data.len() - used;
+            data.resize(start + block_size, 0);
+            Pkcs7::raw_pad(&mut data[start..], used);
+        }
+        self.check_length(piece.index * PIECE_SIZE as u64 + data.len() as u64)?;
+        self.cipher.run(self.mode, self.direction, iv, data);
+        if padding == Some(Direction::Decrypt) {
+            let start = data
+                .len()
+                .checked_sub(block_size)
+                .ok_or(Error::BadPadding)?;
+            let kept = Pkcs7::raw_unpad(&data[start..])
+                .map_err(|_| Error::BadPadding)?
+                .len();
+            data.truncate(start + kept);
+        }
+        Ok(())
+    }
+
+    fn check_length(&self, length: u64) -> Result<(), Error> {
+        let block_size = self.cipher.block_size();
+        if self.mode.needs_whole_blocks() && !length.is_multiple_of(block_size as u64) {
+            return Err(Error::PartialBlock { length, block_size });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,195 @@
+//! What the program does on a terminal, which is a pseudo-terminal here.
+#![cfg(target_os = "linux")]
+
+mod common;
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use common::Sandbox;
+use common::data::{PIECE, message};
+use expect_test::expect;
+use rustix::pty::{OpenptFlags, ioctl_tiocgptpeer, openpt, unlockpt};
+use rustix::termios::{LocalModes, tcgetattr};
+
+const FLAGS: OpenptFlags = OpenptFlags::RDWR
+    .union(OpenptFlags::NOCTTY)
+    .union(OpenptFlags::CLOEXEC);
+
+struct Terminal {
+    controller: File,
+    screen: Vec<u8>,
+}
+
+impl Terminal {
+    /// Starts `command` with standard output and standard error on a new terminal.
+    fn start(mut command: Command, stdin: Option<Stdio>, stdout: Option<Stdio>) -> (Self, Child) {
+        let controller = openpt(FLAGS).unwrap();
+        unlockpt(&controller).unwrap();
+        let device = || Stdio::from(ioctl_tiocgptpeer(&controller, FLAGS).unwrap());
+        command
+            .stdin(stdin.unwrap_or_else(device))
+            .stdout(stdout.unwrap_or_else(device))
+            .stderr(device());
+        let child = command.env("TERM", "xterm").spawn().unwrap();
+        (
+            Self {
+                controller: controller.into(),
+                screen: Vec::new(),
+            },
+            child,
+        )
+    }
+
+    /// Waits for `prompt` and for the echo to go off, then types a line.
+    fn answer(&mut self, prompt: &str, line: &str) {
+        while !self.screen.ends_with(prompt.as_bytes()) {
+            let mut byte = [0];
+            self.controller.read_exact(&mut byte).unwrap();
+            self.screen.extend(byte);
+        }
+        let is_echoing = || {
+            tcgetattr(&self.controller)
+                .unwrap()
+                .local_modes
+                .contains(LocalModes::ECHO)
+        };
+        for _ in (0..1000).take_while(|_| is_echoing()) {
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        writeln!(self.controller, "{line}").unwrap();
+    }
+
+    fn finish(mut self, mut child: Child) -> String {
+        // The read fails once the program has closed its end.
+        self.controller.read_to_end(&mut self.screen).unwrap_err();
+        let screen = String::from_utf8_lossy(&self.screen).replace('\r', "");
+        format!("{screen}[exit {}]\n", child.wait().unwrap().code().unwrap())
+    }
+}
+
+fn screen_of(sandbox: &Sandbox, line: &str) -> String {
+    let mut command = sandbox.command(line);
+    command.env("NO_COLOR", "1");
+    let (terminal, child) = Terminal::start(command, None, None);
+    terminal.finish(child)
+}
+
+/// Runs `line` with the terminal as its controlling terminal, and types passphrases.
+fn dialogue(sandbox: &Sandbox, line: &str, answers: &[&str]) -> String {
+    let mut command = Command::new("setsid");
+    command
+        .args(["--wait", "--ctty", env!("CARGO_BIN_EXE_hadamix")])
+        .args(line.split(' '));
+    command.current_dir(sandbox.path("")).env("NO_COLOR", "1");
+    let (mut terminal, child) = Terminal::start(command, None, None);
+    for (prompt, answer) in ["Passphrase: ", "again: "].into_iter().zip(answers) {
+        terminal.answer(prompt, answer);
+    }
+    terminal.finish(child)
+}
+
+#[test]
+fn binary_output_is_refused_and_text_is_shown() {
+    let sandbox = Sandbox::with_key_and_text();
+    sandbox
+        .write("binary", b"\x1b]0;title\x07")
+        .ok("encrypt --key-file key binary -o binary.hdmx");
+    for line in [
+        "encrypt --key-file key plain",
+        "raw encrypt --cipher aes --mode ecb --key-file key",
+        "decrypt --key-file key binary.hdmx",
+    ] {
+        expect![[r#"
+            error: refusing to write binary data to a terminal
+            hint: name a file with -o, or pipe the output into another program
+            [exit 2]
+        "#]]
+        .assert_eq(&screen_of(&sandbox, line));
+    }
+    sandbox.ok("encrypt --key-file key plain -o plain.hdmx");
+    assert_eq!(
+        screen_of(&sandbox, "decrypt --key-file key plain.hdmx"),
+        "attack at dawn\n[exit 0]\n"
+    );
+}
+
+#[test]
+fn colour_obeys_no_color() {
+    let sandbox = Sandbox::new();
+    for line in ["decrypt --key-file key missing", "--no-such-flag", "--help"] {
+        let mut command = sandbox.command(line);
+        command.env_remove("NO_COLOR");
+        let (terminal, child) = Terminal::start(command, None, None);
+        assert!(terminal.finish(child).contains('\x1b'), "{line}");
+        assert!(!screen_of(&sandbox, line).contains('\x1b'), "{line}");
+    }
+}
+
+#[test]
+fn long_work_shows_progress() {
+    let sandbox = Sandbox::with_key_and_text();
+    let command = sandbox.command("encrypt --key-file key");
+    let (terminal, mut child) = Terminal::start(command, Some(Stdio::piped()), Some(Stdio::null()));
+    let mut input = child.stdin.take().unwrap();
+    input.write_all(&message(2 * PIECE)).unwrap();
+    std::thread::sleep(Duration::from_millis(300));
+    input.write_all(&message(PIECE)).unwrap();
+    drop(input);
+    assert!(terminal.finish(child).contains("B/s"));
+}
+
+#[test]
+fn passphrases_are_typed_unseen_and_twice_for_encryption() {
+    if !test_support::has_program("setsid") {
+        return;
+    }
+    let sandbox = Sandbox::with_key_and_text();
+    let encrypt = "encrypt --passphrase plain -o sealed";
+    expect![[r#"
+        Passphrase: 
+        Passphrase again: 
+        error: the two passphrases differ
+        hint: run the command again
+        [exit 1]
+    "#]]
+    .assert_eq(&dialogue(&sandbox, encrypt, &["sésame", "sesame"]));
+    expect![[r#"
+        Passphrase: 
+        error: the passphrase is empty
+        hint: run the command again, and type one
+        [exit 1]
+    "#]]
+    .assert_eq(&dialogue(&sandbox, encrypt, &[""]));
+    assert_eq!(sandbox.files(), ["key", "plain"]);
+    expect![[r#"
+        Passphrase: 
+        Passphrase again: 
+        [exit 0]
+    "#]]
+    .assert_eq(&dialogue(&sandbox, encrypt, &["sésame", "sésame"]));
+    expect![[r#"
+        Passphrase: 
+        attack at dawn
+        [exit 0]
+    "#]]
+    .assert_eq(&dialogue(
+        &sandbox,
+        "decrypt --passphrase sealed",
+        &["sésame"],
+    ));
+    sandbox.write("words", "\u{feff}sésame\r\n");
+    assert_eq!(
+        sandbox.ok("decrypt --passphrase-file words sealed"),
+        "attack at dawn\n"
+    );
+    let detached = sandbox.shell("setsid --wait hadamix decrypt --passphrase sealed");
+    expect![[r#"
+        error: there is no terminal to ask for the passphrase on
+        hint: use --passphrase-file or --key-file
+        [exit 2]
+    "#]]
+    .assert_eq(&common::transcript(&detached));
+}
