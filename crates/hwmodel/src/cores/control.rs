@@ -36,6 +36,9 @@ pub(crate) struct Control {
     pub(crate) capture: Wire,
     /// The run that is under way, or about to begin, decrypts.
     pub(crate) reverse: Wire,
+    /// `reverse` for the state's input. Half a round is too short for one flip-flop to drive both
+    /// that and the key schedule, so a pipelined core has two.
+    pub(crate) reverse_input: Wire,
     /// The block that is leaving the inversion is being decrypted.
     pub(crate) decrypting: Wire,
 }
@@ -119,6 +122,7 @@ pub(crate) fn control(b: &mut Builder, spec: &Spec, requests: Requests) -> Contr
             },
         );
         let (reverse, mut decrypting) = (flop(b, "reverse", both), Wire::ZERO);
+        let mut reverse_input = reverse;
         if both {
             let (arriving, not_launch, not_finishing) =
                 (b.and(load_key, decrypt), b.not(launch), b.not(finishing));
@@ -138,6 +142,10 @@ pub(crate) fn control(b: &mut Builder, spec: &Spec, requests: Requests) -> Contr
             let next_reverse = b.and(next_direction, key_usable);
             b.connect_when(&[reverse], next_open, &[next_reverse]);
             if spec.pipeline {
+                // Inverted, so that synthesis does not merge the two.
+                let (forward, next_forward) = (flop(b, "forward", true), b.not(next_reverse));
+                b.connect_when(&[forward], next_open, &[next_forward]);
+                reverse_input = b.not(forward);
                 // A new key may arrive while blocks are in flight, so they keep their own copy.
                 decrypting = flop(b, "decrypting", true);
                 b.connect_when(&[decrypting], advance, &[reverse]);
@@ -158,6 +166,7 @@ pub(crate) fn control(b: &mut Builder, spec: &Spec, requests: Requests) -> Contr
             load_key,
             capture,
             reverse,
+            reverse_input,
             decrypting,
         }
     })

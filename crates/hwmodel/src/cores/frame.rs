@@ -35,7 +35,12 @@ pub(crate) fn assemble(spec: &Spec, datapath: &dyn Datapath) -> Netlist {
             spell: &|byte| datapath.spell_key_byte(byte),
             sbox: &|b, byte| datapath.key_sbox(b, byte),
         };
-        let keys = key_schedule(b, &generator, |b| datapath.key_input(b, &ports.key), multiplexed);
+        let keys = key_schedule(
+            b,
+            &generator,
+            |b| datapath.key_input(b, &ports.key),
+            multiplexed,
+        );
         round_function(b, &keys, |b| datapath.rounds(b, control, &keys, &ports.din))
     })
 }

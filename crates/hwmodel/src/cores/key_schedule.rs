@@ -22,7 +22,12 @@ pub(crate) type Source = fn(&mut Builder, &Control, stored: &[Byte], working: &[
 
 /// The usual [`Source`]. The word that feeds the S-boxes is on the critical path, so it has a
 /// select line of its own.
-pub(crate) fn multiplexed(b: &mut Builder, control: &Control, stored: &[Byte], working: &[Byte]) -> Vec<Byte> {
+pub(crate) fn multiplexed(
+    b: &mut Builder,
+    control: &Control,
+    stored: &[Byte],
+    working: &[Byte],
+) -> Vec<Byte> {
     let last_word = stored.len() - 4;
     [
         select(b, control.open, &working[..last_word], &stored[..last_word]),

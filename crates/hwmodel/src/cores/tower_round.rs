@@ -266,7 +266,7 @@ impl TowerRound {
         let decrypt_input = self.gate(b, "decrypt_gate", decrypt_round, keyed);
         let encrypted = self.encryption_path(b, &encrypt_input, key);
         let mut decrypted = self.decryption_path(b, &decrypt_input);
-        let first = self.prepare_decryption(b, control.reverse, first);
+        let first = self.prepare_decryption(b, control.reverse_input, first);
 
         let next = selector(b, |b| {
             for (name, input) in [
@@ -427,7 +427,7 @@ impl TowerRound {
         let (full, last) = (add(b, &mixed, &late_key), add(b, &x, &late_key));
         let chosen = two_way_selector(b, control.open, &full, first);
         (
-            self.prepare_decryption(b, control.reverse, &chosen),
+            self.prepare_decryption(b, control.reverse_input, &chosen),
             self.post_round(b, Form::Tower, 0, &last),
         )
     }

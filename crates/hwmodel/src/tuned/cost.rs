@@ -117,7 +117,10 @@ impl Estimate {
                 } else {
                     net.arrival[usize::from(tap.inverted)]
                 };
-                (time, net.inner.then(|| slice.gates[tap.index() - INPUTS].op))
+                (
+                    time,
+                    net.inner.then(|| slice.gates[tap.index() - INPUTS].op),
+                )
             });
             let (mut cell, either_polarity) = cell_for(gate.op, &self.nets[signal]);
             for inner in [a.1, b.1].into_iter().flatten() {
@@ -220,11 +223,16 @@ fn compound(outer: Cell, op: Op, inner: Op) -> Cell {
         (Op::Nand, Op::Nand, _) => (0.0, 3.0, 0.4), // NAND3, AND3
         (Op::Nor, Op::Nor, false) => (0.0, 10.0, 2.8), // NOR3
         (Op::Nor, Op::Nor, true) => (0.0, 24.0, 0.2), // OR3
-        (Op::Nand, _, false) => (0.0, 3.0, 1.3), // OAI21
-        (_, _, false) => (0.0, 5.0, 0.5), // AOI21
-        (_, _, true) => (0.33, 6.0, 0.0), // either, and an inverter
+        (Op::Nand, _, false) => (0.0, 3.0, 1.3),    // OAI21
+        (_, _, false) => (0.0, 5.0, 0.5),           // AOI21
+        (_, _, true) => (0.33, 6.0, 0.0),           // either, and an inverter
     };
-    cell(outer.area + area, outer.pin, outer.intrinsic + intrinsic, outer.slope + slope)
+    cell(
+        outer.area + area,
+        outer.pin,
+        outer.intrinsic + intrinsic,
+        outer.slope + slope,
+    )
 }
 
 /// As [`later`], for many times.

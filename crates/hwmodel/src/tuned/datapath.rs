@@ -21,7 +21,10 @@ pub(super) fn netlist(design: &Design, spec: &Spec) -> Netlist {
     frame::with_ports(spec, |b, control, ports| {
         // `key_load` and `start` are never raised together, so one map serves both ports.
         let input = b.block("input", "input", |b| {
-            let chosen = one_of(b, &[(ports.start, &ports.din), (ports.key_load, &ports.key)]);
+            let chosen = one_of(
+                b,
+                &[(ports.start, &ports.din), (ports.key_load, &ports.key)],
+            );
             let mapped = map_words(
                 b,
                 "to_tower",
@@ -56,7 +59,10 @@ fn one_of<const N: usize>(b: &mut Builder, choices: &[(Wire, &[[Wire; N]])]) -> 
     let mut chosen = vec![Wire::ZERO; N * choices[0].1.len()];
     for pair in choices.chunks(2) {
         for (bit, chosen) in chosen.iter_mut().enumerate() {
-            let terms: Vec<Wire> = pair.iter().map(|(select, words)| b.and(*select, words.as_flattened()[bit])).collect();
+            let terms: Vec<Wire> = pair
+                .iter()
+                .map(|(select, words)| b.and(*select, words.as_flattened()[bit]))
+                .collect();
             let either = b.reduce(GateKind::Or, &terms);
             *chosen = b.or(*chosen, either);
         }
@@ -73,13 +79,31 @@ fn split(b: &mut Builder, line: Wire, direction: Wire) -> [Wire; 2] {
 /// of their own. Those have no reset, or synthesis would merge them with `open` and `busy`; they
 /// are right from the edge that loads a key.
 fn key_source(b: &mut Builder, control: &Control, stored: &[Byte], working: &[Byte]) -> Vec<Byte> {
-    let (from_stored, from_working) = (b.register("from_stored", 1)[0], b.register("from_working", 1)[0]);
+    let (from_stored, from_working) = (
+        b.register("from_stored", 1)[0],
+        b.register("from_working", 1)[0],
+    );
     let stopping = b.not(control.continuing);
-    b.connect(&[from_stored, from_working], &[stopping, control.continuing]);
+    b.connect(
+        &[from_stored, from_working],
+        &[stopping, control.continuing],
+    );
     let critical = if control.reverse == Wire::ZERO { 12 } else { 8 };
     [
-        one_of(b, &[(control.open, &stored[..critical]), (control.busy, &working[..critical])]),
-        one_of(b, &[(from_stored, &stored[critical..]), (from_working, &working[critical..])]),
+        one_of(
+            b,
+            &[
+                (control.open, &stored[..critical]),
+                (control.busy, &working[..critical]),
+            ],
+        ),
+        one_of(
+            b,
+            &[
+                (from_stored, &stored[critical..]),
+                (from_working, &working[critical..]),
+            ],
+        ),
     ]
     .concat()
 }
@@ -131,8 +155,13 @@ fn rounds(
         |at: usize| -> Vec<Byte> { slices.iter().map(|outputs| bytes(outputs)[at]).collect() };
     let (encrypted, first_encrypted) = (layer.shift_rows(&byte(0)), layer.shift_rows(first));
     if design.direction == Direction::Enc {
-        let next =  selector(b, |b| one_of(b, &[(control.busy, &encrypted), (control.open, &first_encrypted)]));
-b.connect(&to_bus(&state), &to_bus(&next));
+        let next = selector(b, |b| {
+            one_of(
+                b,
+                &[(control.busy, &encrypted), (control.open, &first_encrypted)],
+            )
+        });
+        b.connect(&to_bus(&state), &to_bus(&next));
         return byte(1);
     }
 
@@ -141,25 +170,39 @@ b.connect(&to_bus(&state), &to_bus(&next));
     let first_decrypted = map_words(b, "psi", psi, constant, first.as_flattened(), INPUT_DEPTH);
     let [decrypted, first_decrypted] =
         [byte(1), first_decrypted].map(|state| layer.inverse_shift_rows(&state));
-let next = selector(b, |b| {
-    let [load_encrypted, load_decrypted] = split(b, control.open, control.reverse);
-    let [encrypt_round, decrypt_round] = split(b, control.busy, control.decrypting);
-    one_of(b, &[(load_encrypted, &first_encrypted), (load_decrypted, &first_decrypted), (encrypt_round, &encrypted), (decrypt_round, &decrypted)])
-});
-b.connect(&to_bus(&state), &to_bus(&next));
+    let next = selector(b, |b| {
+        let [load_encrypted, load_decrypted] = split(b, control.open, control.reverse);
+        let [encrypt_round, decrypt_round] = split(b, control.busy, control.decrypting);
+        one_of(
+            b,
+            &[
+                (load_encrypted, &first_encrypted),
+                (load_decrypted, &first_decrypted),
+                (encrypt_round, &encrypted),
+                (decrypt_round, &decrypted),
+            ],
+        )
+    });
+    b.connect(&to_bus(&state), &to_bus(&next));
 
-let last_encrypted: Vec<Redundant> = byte(2).into_iter().map(widen).collect();
-let last_decrypted: Vec<Redundant> = slices.iter().map(|outputs| from_fn(|bit| outputs[24 + bit])).collect();
-let last = b.block("output_selector", "output_selector", |b| {
-    let [encrypted, decrypted] = split(b, control.valid, control.decrypting);
-    one_of(b, &[(encrypted, &last_encrypted), (decrypted, &last_decrypted)])
-});
+    let last_encrypted: Vec<Redundant> = byte(2).into_iter().map(widen).collect();
+    let last_decrypted: Vec<Redundant> = slices
+        .iter()
+        .map(|outputs| from_fn(|bit| outputs[24 + bit]))
+        .collect();
+    let last = b.block("output_selector", "output_selector", |b| {
+        let [encrypted, decrypted] = split(b, control.valid, control.decrypting);
+        one_of(
+            b,
+            &[(encrypted, &last_encrypted), (decrypted, &last_decrypted)],
+        )
+    });
     map_words(
         b,
         "from_tower",
         field.basis.output(),
         0,
-       last.as_flattened(),
+        last.as_flattened(),
         Depth::Least,
     )
 }
