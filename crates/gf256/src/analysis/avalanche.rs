@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::Dependence;
 
-/// The chance that an ideal cipher passes [`Avalanche::noise_bound`] is below this.
+/// The chance that an ideal cipher exceeds [`Avalanche::noise_bound`] is below this.
 const FALSE_ALARM: f64 = 0.001;
 
 /// Given a key and some blocks, the states of those blocks after each round.

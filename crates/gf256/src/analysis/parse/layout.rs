@@ -108,7 +108,10 @@ pub(super) fn rows<'a>(tokens: &[Token<'a>]) -> Vec<Vec<Token<'a>>> {
     // Brackets around single entries, as in `{02} {03}`, and semicolons between them, as in
     // European CSV, do not make rows.
     let by_brackets = cut(tokens, &[Kind::Open, Kind::Close], false);
-    if several(&by_brackets) {
+    let opens_row = |run: &[Token<'_>]| {
+        run[0].kind == Kind::Open && run[1..].iter().all(|token| token.word().is_some())
+    };
+    if several(&by_brackets) && tokens.windows(3).any(opens_row) {
         return by_brackets;
     }
     let by_semicolons = cut(tokens, &[Kind::Semicolon], true);

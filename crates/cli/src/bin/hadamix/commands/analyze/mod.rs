@@ -25,7 +25,7 @@ Examples:
   hadamix analyze --cipher falcon --rounds 4 --heat-map falcon.png")]
 pub(crate) struct Args {
     /// A built-in cipher
-    #[arg(long, required_unless_present = "matrix", conflicts_with = "matrix")]
+    #[arg(long, required_unless_present = "matrix", conflicts_with_all = ["matrix", "poly", "decimal"])]
     cipher: Option<String>,
     /// AES with this matrix: had(...), circ(...), a cipher's name, or a file of rows
     #[arg(long, value_name = "MATRIX")]
