@@ -1,5 +1,5 @@
 //! Every cipher and back end through the RustCrypto traits, with a 128-bit key, beside the `aes`
-//! crate. `scripts/bench.sh` runs this and prints the tables of docs/performance.md.
+//! crate. `scripts/bench` runs this and prints the tables of docs/performance.md.
 
 mod common;
 

@@ -1,4 +1,4 @@
-//! Turns the runs of `scripts/bench.sh` into the tables and the chart of the docs.
+//! Turns the runs of `scripts/bench` into the tables and the chart of the docs.
 #![forbid(unsafe_code)]
 
 mod chart;
