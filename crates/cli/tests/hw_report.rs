@@ -107,25 +107,59 @@ fn a_bad_library_is_refused_and_nothing_is_written() {
     let text = String::from_utf8(sandbox.read("tiny.lib")).unwrap();
     sandbox.write("cut.lib", &text[..text.find("area : 4").unwrap()]);
     sandbox.write("no-nand.lib", text.replace("!(A B)", "A B"));
-    sandbox.snapshot("hw export --liberty cut.lib -o aes.v", expect![[""]]);
-    sandbox.snapshot("hw report --liberty no-nand.lib", expect![[""]]);
-    sandbox.snapshot("hw report --liberty absent.lib", expect![[""]]);
+    sandbox.snapshot("hw export --liberty cut.lib -o aes.v", expect![[r#"
+        error: cut.lib: line 44: the file ends inside the `cell` group that begins on line 43; it is cut short or lacks a closing bracket
+        hint: --liberty takes a whole standard-cell library as Liberty text (.lib or .lib.gz)
+        [exit 1]
+    "#]]);
+    sandbox.snapshot("hw report --liberty no-nand.lib", expect![[r#"
+        error: no-nand.lib: the library has no usable two-input NAND gate; it needs one that has an area and delay tables and is not marked dont_use
+        hint: --liberty takes a whole standard-cell library as Liberty text (.lib or .lib.gz)
+        [exit 1]
+    "#]]);
+    sandbox.snapshot(
+        "hw report --liberty absent.lib",
+        expect![[r#"
+        error: absent.lib: No such file or directory
+        hint: check the path
+        [exit 1]
+    "#]],
+    );
     assert_eq!(sandbox.files(), ["cut.lib", "no-nand.lib", "tiny.lib"]);
 }
 
 #[test]
 fn misuse_is_refused() {
     let sandbox = with_library();
-    sandbox.snapshot("hw export --optimize area", expect![[""]]);
+    sandbox.snapshot("hw export --optimize area", expect![[r#"
+        error: --optimize, --passes, --seed and --no-clock-gating apply only to a netlist of library cells
+        hint: add --liberty FILE
+        [exit 2]
+    "#]]);
     sandbox.snapshot(
         "hw export --liberty tiny.lib -o tiny.lib --force",
-        expect![[""]],
+        expect![[r#"
+            error: the output (tiny.lib) is the same file as an input (tiny.lib)
+            hint: write to another file, and rename it afterwards
+            [exit 2]
+        "#]],
     );
     sandbox.snapshot(
         "hw export --liberty tiny.lib -o a.v --cell-models ./a.v",
-        expect![[""]],
+        expect![[r#"
+            error: two outputs would go to the same file
+            hint: give -o and --cell-models different names
+            [exit 2]
+        "#]],
     );
-    sandbox.snapshot("hw report --compare --plot -", expect![[""]]);
+    sandbox.snapshot(
+        "hw report --compare --plot -",
+        expect![[r#"
+        error: the table goes to standard output
+        hint: give --plot a file name
+        [exit 2]
+    "#]],
+    );
     for options in [
         "--compare --arch paper",
         "--plot a.svg",
