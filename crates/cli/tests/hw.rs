@@ -119,7 +119,7 @@ fn export_refuses_what_it_cannot_do_and_writes_nothing() {
     sandbox.snapshot(
         "hw export -o a.v --testbench ./a.v",
         expect![[r#"
-        error: the core and the testbench would go to the same file
+        error: two outputs would go to the same file
         hint: give -o and --testbench different names
         [exit 2]
     "#]],
