@@ -1,0 +1,25 @@
+//! A new user's program on `cipher` 0.4, which scripts/package builds against the packaged crates.
+
+use cbc::cipher::{
+    BlockDecryptMut, BlockEncryptMut, KeyIvInit, StreamCipher, block_padding::Pkcs7,
+};
+use falcon256::Falcon256;
+use involutory_aes::{Aes128Scheme1, Aes256Scheme3MdsEnc};
+
+fn main() {
+    let text = b"attack at dawn. ".repeat(100);
+
+    let (key, iv) = ([1; 16].into(), [2; 16].into());
+    let encrypted =
+        cbc::Encryptor::<Aes128Scheme1>::new(&key, &iv).encrypt_padded_vec_mut::<Pkcs7>(&text);
+    let decrypted =
+        cbc::Decryptor::<Aes128Scheme1>::new(&key, &iv).decrypt_padded_vec_mut::<Pkcs7>(&encrypted);
+    assert_eq!(decrypted.unwrap(), text);
+
+    let (key, long_iv) = ([3; 32].into(), [4; 32].into());
+    let mut data = cbc::Encryptor::<Falcon256>::new(&key, &long_iv)
+        .encrypt_padded_vec_mut::<Pkcs7>(&encrypted);
+    ctr::Ctr128BE::<Aes256Scheme3MdsEnc>::new(&key, &iv).apply_keystream(&mut data);
+    ctr::Ctr128BE::<Falcon256>::new(&key, &long_iv).apply_keystream(&mut data);
+    println!("{data:02x?}");
+}
