@@ -29,6 +29,9 @@ impl Core {
             spec.cipher.name(),
             spec.key_size,
         );
+        if let Some(command) = &self.search {
+            text += &format!("Its round is the result of: {command}\n");
+        }
         if let Some(basis) = self.basis {
             text += &format!("Tower field and offset (beta,alpha,gamma): {basis}\n");
         }

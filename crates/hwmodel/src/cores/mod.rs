@@ -47,14 +47,17 @@ pub struct Core {
     spec: Spec,
     basis: Option<Basis>,
     netlist: Netlist,
+    /// The command whose search made the gates, if one did.
+    search: Option<String>,
 }
 
 impl Core {
-    pub(crate) fn new(spec: Spec, basis: Option<Basis>, netlist: Netlist) -> Core {
+    pub(crate) fn searched(spec: Spec, netlist: Netlist, command: String) -> Core {
         Core {
             spec,
-            basis,
+            basis: None,
             netlist,
+            search: Some(command),
         }
     }
 
@@ -96,6 +99,7 @@ impl Spec {
             spec,
             basis,
             netlist,
+            search: None,
         })
     }
 

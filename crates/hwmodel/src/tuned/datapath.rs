@@ -70,6 +70,10 @@ fn one_of<const N: usize>(b: &mut Builder, choices: &[(Wire, &[[Wire; N]])]) -> 
     chosen.as_chunks().0.to_vec()
 }
 
+fn complement(b: &mut Builder, state: &[Byte]) -> Vec<Byte> {
+    state.iter().map(|byte| byte.map(|wire| b.not(wire))).collect()
+}
+
 /// `line` while `direction` is low, and `line` while it is high.
 fn split(b: &mut Builder, line: Wire, direction: Wire) -> [Wire; 2] {
     [b.not(direction), direction].map(|direction| b.and(line, direction))
@@ -155,13 +159,14 @@ fn rounds(
         |at: usize| -> Vec<Byte> { slices.iter().map(|outputs| bytes(outputs)[at]).collect() };
     let (encrypted, first_encrypted) = (layer.shift_rows(&byte(0)), layer.shift_rows(first));
     if design.direction == Direction::Enc {
-        let next = selector(b, |b| {
-            one_of(
-                b,
-                &[(control.busy, &encrypted), (control.open, &first_encrypted)],
-            )
-        });
-        b.connect(&to_bus(&state), &to_bus(&next));
+        // Exactly one line is high, so complementing inputs and result changes nothing, but it
+// lets the inverting cell feed the register with no inverter between.
+let next = selector(b, |b| {
+    let [encrypted, first] = [&encrypted, &first_encrypted].map(|state| complement(b, state));
+    let chosen = one_of(b, &[(control.busy, &encrypted), (control.open, &first)]);
+    complement(b, &chosen)
+});
+b.connect(&to_bus(&state), &to_bus(&next));
         return byte(1);
     }
 

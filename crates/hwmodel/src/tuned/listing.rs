@@ -72,7 +72,7 @@ fn parse_slice<'a>(lines: impl Iterator<Item = &'a str>) -> Option<Slice> {
     None
 }
 
-/// α and γ, then the gates of a round's slice and of the key schedule's S-box.
+/// The command that made it; α and γ; then the gates of a round's slice and of the key schedule's S-box.
 impl fmt::Display for Design {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Design {
@@ -81,10 +81,11 @@ impl fmt::Display for Design {
             key_sbox,
             ..
         } = self;
-        let (alpha, gamma) = (field.basis.alpha(), field.basis.gamma());
+        let command = self.command();
+let (alpha, gamma) = (field.basis.alpha(), field.basis.gamma());
         writeln!(
             f,
-            "basis {alpha:02x},{gamma:02x}\n\n# round\n{round}\n\n# key S-box\n{key_sbox}"
+            "# {command}\nbasis {alpha:02x},{gamma:02x}\n\n# round\n{round}\n\n# key S-box\n{key_sbox}"
         )
     }
 }
@@ -92,13 +93,15 @@ impl fmt::Display for Design {
 /// Reads a built-in design. It does not check that the circuit is right; the tests do.
 pub(super) fn parse(text: &str, direction: Direction) -> Option<Design> {
     let mut lines = text.lines();
+    let mut command = lines.next()?.rsplit(' ');
+    let (seed, effort) = (command.next()?.parse().ok()?, command.nth(1)?.parse().ok()?);
     let basis = lines.find_map(|line| line.strip_prefix("basis "))?;
     let mut bytes = basis
         .split(',')
         .map(|byte| u8::from_str_radix(byte, 16).ok());
     let field = Field::new(bytes.next()??, bytes.next()??);
     Some(Design {
-        direction,
+        direction,effort,seed,
         field,
         round: parse_slice(&mut lines)?,
         key_sbox: parse_slice(&mut lines)?,

@@ -9,7 +9,7 @@
 //! use hwmodel::tuned::Design;
 //!
 //! let design = Design::built_in(Direction::Enc);
-//! assert!(design.to_string().starts_with("basis "));
+//! assert!(design.to_string().starts_with("# hadamix hw tune --direction enc"));
 //! assert_eq!(design.core().netlist(), Spec::new(Arch::Tuned, Direction::Enc).build()?.netlist());
 //! # Ok::<(), hwmodel::cores::Unsupported>(())
 //! ```
@@ -34,6 +34,8 @@ use slice::Slice;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Design {
     direction: Direction,
+    effort: u32,
+    seed: u64,
     field: Field,
     round: Slice,
     key_sbox: Slice,
@@ -60,9 +62,15 @@ impl Design {
         search::search(direction, effort, seed, progress)
     }
 
-    /// The AES-128 core with this design.
+    /// The AES-128 core with this design. 
     pub fn core(&self) -> Core {
         let spec = Spec::new(Arch::Tuned, self.direction);
-        Core::new(spec, None, datapath::netlist(self, &spec))
+        Core::searched(spec, datapath::netlist(self, &spec), self.command())
+    }
+
+    /// The command line that repeats the search.
+    pub fn command(&self) -> String {
+        let Design { direction, effort, seed, .. } = self;
+        format!("hadamix hw tune --direction {direction} --effort {effort} --seed {seed}")
     }
 }

@@ -10,10 +10,13 @@ use crate::xor::random::Random;
 
 /// The lightest bases, whose first circuits are built and estimated.
 const SHORTLIST: usize = 400;
-/// How many candidates are annealed in each round. Every round has the same number of moves.
-const ROUNDS: [usize; 4] = [24, 8, 3, 1];
-const MOVES_PER_EFFORT: u64 = 200_000;
+/// For each round, how many candidates go on, and how many copies of each are annealed.
+const ROUNDS: [(usize, usize); 4] = [(16, 1), (6, 1), (2, 2), (1, 2)];
+/// Every round has two shares of the moves, and the key schedule's S-box has one.
+const SHARES: u64 = 2 * ROUNDS.len() as u64 + 1;
+const MOVES_PER_EFFORT: u64 = 180_000;
 
+#[derive(Clone)]
 struct Candidate {
     field: Field,
     surroundings: Surroundings,
@@ -22,110 +25,54 @@ struct Candidate {
 
 impl Candidate {
     fn new(field: Field, direction: Direction) -> Candidate {
-        Candidate {
-            field,
-            surroundings: start::round_surroundings(&field, direction),
-            slice: start::round(&field, direction),
-        }
+        Candidate { field, surroundings: start::round_surroundings(&field, direction), slice: start::round(&field, direction) }
     }
 
     fn estimate(&self) -> Estimate {
         Estimate::of(&self.slice, &self.surroundings, FINAL_BLUR)
     }
+
+    fn cost(&self) -> u64 {
+        self.estimate().product() as u64
+    }
+
+    /// Anneals the slice, and keeps the result unless it is worse.
+    fn improve(&mut self, moves: u64, random: &mut Random, on_moves: &mut dyn FnMut(u64)) {
+        let slice = anneal(&self.slice, &self.surroundings, moves, random, on_moves);
+        let annealed = Candidate { slice, ..self.clone() };
+        if annealed.cost() < self.cost() {
+            *self = annealed;
+        }
+    }
 }
 
-pub(super) fn search(
-    direction: Direction,
-    effort: u32,
-    seed: u64,
-    mut progress: impl FnMut(f64),
-) -> Design {
+pub(super) fn search(direction: Direction, effort: u32, seed: u64, mut progress: impl FnMut(f64)) -> Design {
     let mut random = Random::new(seed);
+    let share = u64::from(effort) * MOVES_PER_EFFORT / SHARES;
+    let mut done = 0;
+    let mut on_moves = |moves| {
+        done += moves;
+        progress(done as f64 / (share * SHARES).max(1) as f64);
+    };
+
     let mut fields: Vec<Field> = Field::all().collect();
     fields.sort_by_cached_key(|field| start::weight(field, direction));
-    let mut candidates: Vec<Candidate> = fields[..SHORTLIST]
-        .iter()
-        .map(|&field| Candidate::new(field, direction))
-        .collect();
-    // The key schedule's S-box has the last share.
-    let shares = ROUNDS.len() + 1;
-    let moves = u64::from(effort) * MOVES_PER_EFFORT / shares as u64;
-    for (round, count) in ROUNDS.into_iter().enumerate() {
-        candidates.sort_by_cached_key(|candidate| candidate.estimate().product() as u64);
-        candidates.truncate(count);
-        if knob("LIST", 0.0) > 0.0 {
-            for c in &candidates {
-                let e = c.estimate();
-                eprintln!(
-                    "{round} {} {} {:.1} {:.1} {:.0}",
-                    c.field.basis,
-                    c.slice.gates.len(),
-                    e.area,
-                    e.period,
-                    8e8 / e.product()
-                );
-            }
-        }
-        if knob("ONE", -1.0) >= 0.0 {
-            let c = if round == 0 {
-                candidates.swap_remove(knob("ONE", 0.0) as usize)
-            } else {
-                break;
-            };
-            candidates = vec![c];
-            candidates[0].slice = anneal(
-                &candidates[0].slice,
-                &candidates[0].surroundings,
-                moves * 4,
-                &mut random,
-            );
-            continue;
-        }
-        for (index, candidate) in candidates.iter_mut().enumerate() {
-            candidate.slice = anneal(
-                &candidate.slice,
-                &candidate.surroundings,
-                moves / count as u64,
-                &mut random,
-            );
-            progress((round as f64 + (index + 1) as f64 / count as f64) / shares as f64);
-        }
+    let mut candidates: Vec<Candidate> = fields[..SHORTLIST].iter().map(|&field| Candidate::new(field, direction)).collect();
+    candidates.sort_by_cached_key(Candidate::cost);
+    if knob("ONE", -1.0) >= 0.0 { let mut c = candidates[knob("ONE", 0.0) as usize].clone(); c.improve(9 * share, &mut random, &mut on_moves); let e = c.estimate(); eprintln!("{:.1} {:.1} {:.0}", e.area, e.period, 8e8 / e.product()); std::process::exit(0) } //KNOB
+    for (survivors, copies) in ROUNDS {
+        candidates.truncate(survivors);
+        candidates = vec![candidates; copies].concat();
+        let moves = 2 * share / candidates.len() as u64;
+        candidates.iter_mut().for_each(|candidate| candidate.improve(moves, &mut random, &mut on_moves));
+        candidates.sort_by_cached_key(Candidate::cost);
+        for c in &candidates { let e = c.estimate(); eprint!("{:02x},{:02x} {:.0} {:.0} {:.0} | ", c.field.basis.alpha(), c.field.basis.gamma(), e.area, e.period, 8e8 / e.product()); } eprintln!(); //KNOB
     }
+
     let winner = candidates.swap_remove(0);
-    let estimate = winner.estimate();
+    let (field, estimate) = (winner.field, winner.estimate());
     let surroundings = start::key_surroundings(direction, estimate.area, estimate.period);
-    let key_sbox = anneal(
-        &start::key_sbox(&winner.field),
-        &surroundings,
-        moves,
-        &mut random,
-    );
-    {
-        let k = Estimate::of(
-            &key_sbox,
-            &Surroundings {
-                area: 0.0,
-                floor: 0.0,
-                ..surroundings
-            },
-            FINAL_BLUR,
-        );
-        eprintln!(
-            "{} {} gates {:.1} {:.1} {:.0}; key {:.1} {:.1}",
-            winner.field.basis,
-            winner.slice.gates.len(),
-            estimate.area,
-            estimate.period,
-            8e8 / estimate.product(),
-            k.area,
-            k.period
-        );
-    }
-    progress(1.0);
-    Design {
-        direction,
-        field: winner.field,
-        round: winner.slice,
-        key_sbox,
-    }
+    let mut key_sbox = Candidate { field, surroundings, slice: start::key_sbox(&field) };
+    key_sbox.improve(share, &mut random, &mut on_moves);
+    Design { direction, effort, seed, field, round: winner.slice, key_sbox: key_sbox.slice }
 }
