@@ -34,6 +34,7 @@ pub(crate) fn assemble(spec: &Spec, datapath: &dyn Datapath) -> Netlist {
             control,
             spell: &|byte| datapath.spell_key_byte(byte),
             sbox: &|b, byte| datapath.key_sbox(b, byte),
+            flat: false,
         };
         let keys = key_schedule(
             b,

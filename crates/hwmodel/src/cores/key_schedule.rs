@@ -77,6 +77,8 @@ pub(crate) struct Generator<'a> {
     pub(crate) spell: &'a dyn Fn(u8) -> u8,
     /// The S-box in that spelling.
     pub(crate) sbox: &'a dyn Fn(&mut Builder, Byte) -> Byte,
+    /// Puts one XOR after the S-boxes in place of two, which takes more gates unless the core decrypts.
+    pub(crate) flat: bool,
 }
 
 impl Generator<'_> {
@@ -104,7 +106,37 @@ impl Generator<'_> {
         let constant = b.block("round_constant", "round_constant", |b| {
             self.round_constant(b)
         });
-        [following, &self.combine(b, old, &rotated, constant)].concat()
+        let next = if self.flat {
+            self.combine_flat(b, old, &word, &rotated, constant)
+        } else {
+            self.combine(b, old, &rotated, constant)
+        };
+        [following, &next].concat()
+    }
+
+    /// As [`combine`](Self::combine), with f added to each word directly. `word` fed the S-boxes
+    /// of a 128-bit schedule: it is k3 forward, and k2 + k3 in reverse.
+    fn combine_flat(
+        &self,
+        b: &mut Builder,
+        old: &[Byte],
+        word: &[Byte],
+        f: &[Byte],
+        constant: Byte,
+    ) -> Vec<Byte> {
+        let [k0, k1, k2] = [0, 4, 8].map(|at| &old[at..at + 4]);
+        let (reverse, zero) = (self.control.reverse, Wire::constant_byte(0));
+        let forward = b.not(reverse);
+        let early0 = add(b, k0, &[constant, zero, zero, zero]);
+        let before1 = select(b, reverse, &early0, k0);
+        let early1 = add(b, k1, &before1);
+        let before2 = select(b, reverse, &early1, k1);
+        let early2 = add(b, k2, &before2);
+        let before3 = mask(b, forward, &early2);
+        let early3 = add(b, word, &before3);
+        let carried = mask(b, forward, f);
+        let [w1, w2, w3] = [early1, early2, early3].map(|early| add(b, &early, &carried));
+        [add(b, &early0, f), w1, w2, w3].concat()
     }
 
     /// Forward, word i is k0 + ... + ki + f. In reverse it is k(i-1) + ki, and word 0 is k0 + f.

@@ -39,6 +39,7 @@ pub(super) fn netlist(design: &Design, spec: &Spec) -> Netlist {
             spec,
             control,
             spell: &|byte| design.field.basis.input().apply(byte.into()),
+            flat: true,
             sbox: &|b, x| {
                 b.label("x", &x);
                 let y = column::sbox(b, &design.key_sbox, x);
@@ -71,7 +72,10 @@ fn one_of<const N: usize>(b: &mut Builder, choices: &[(Wire, &[[Wire; N]])]) -> 
 }
 
 fn complement(b: &mut Builder, state: &[Byte]) -> Vec<Byte> {
-    state.iter().map(|byte| byte.map(|wire| b.not(wire))).collect()
+    state
+        .iter()
+        .map(|byte| byte.map(|wire| b.not(wire)))
+        .collect()
 }
 
 /// `line` while `direction` is low, and `line` while it is high.
@@ -160,13 +164,14 @@ fn rounds(
     let (encrypted, first_encrypted) = (layer.shift_rows(&byte(0)), layer.shift_rows(first));
     if design.direction == Direction::Enc {
         // Exactly one line is high, so complementing inputs and result changes nothing, but it
-// lets the inverting cell feed the register with no inverter between.
-let next = selector(b, |b| {
-    let [encrypted, first] = [&encrypted, &first_encrypted].map(|state| complement(b, state));
-    let chosen = one_of(b, &[(control.busy, &encrypted), (control.open, &first)]);
-    complement(b, &chosen)
-});
-b.connect(&to_bus(&state), &to_bus(&next));
+        // lets the inverting cell feed the register with no inverter between.
+        let next = selector(b, |b| {
+            let [encrypted, first] =
+                [&encrypted, &first_encrypted].map(|state| complement(b, state));
+            let chosen = one_of(b, &[(control.busy, &encrypted), (control.open, &first)]);
+            complement(b, &chosen)
+        });
+        b.connect(&to_bus(&state), &to_bus(&next));
         return byte(1);
     }
 

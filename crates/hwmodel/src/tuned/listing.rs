@@ -82,7 +82,7 @@ impl fmt::Display for Design {
             ..
         } = self;
         let command = self.command();
-let (alpha, gamma) = (field.basis.alpha(), field.basis.gamma());
+        let (alpha, gamma) = (field.basis.alpha(), field.basis.gamma());
         writeln!(
             f,
             "# {command}\nbasis {alpha:02x},{gamma:02x}\n\n# round\n{round}\n\n# key S-box\n{key_sbox}"
@@ -101,7 +101,9 @@ pub(super) fn parse(text: &str, direction: Direction) -> Option<Design> {
         .map(|byte| u8::from_str_radix(byte, 16).ok());
     let field = Field::new(bytes.next()??, bytes.next()??);
     Some(Design {
-        direction,effort,seed,
+        direction,
+        effort,
+        seed,
         field,
         round: parse_slice(&mut lines)?,
         key_sbox: parse_slice(&mut lines)?,

@@ -62,7 +62,7 @@ impl Design {
         search::search(direction, effort, seed, progress)
     }
 
-    /// The AES-128 core with this design. 
+    /// The AES-128 core with this design.
     pub fn core(&self) -> Core {
         let spec = Spec::new(Arch::Tuned, self.direction);
         Core::searched(spec, datapath::netlist(self, &spec), self.command())
@@ -70,7 +70,12 @@ impl Design {
 
     /// The command line that repeats the search.
     pub fn command(&self) -> String {
-        let Design { direction, effort, seed, .. } = self;
+        let Design {
+            direction,
+            effort,
+            seed,
+            ..
+        } = self;
         format!("hadamix hw tune --direction {direction} --effort {effort} --seed {seed}")
     }
 }

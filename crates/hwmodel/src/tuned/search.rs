@@ -1,6 +1,6 @@
 //! From 30,600 bases to one design: rank by weight, then by estimate, then by ever longer annealing.
 
-use super::anneal::{FINAL_BLUR, anneal, knob};
+use super::anneal::{FINAL_BLUR, anneal};
 use super::cost::{Estimate, Surroundings};
 use super::field::Field;
 use super::slice::Slice;
@@ -25,7 +25,11 @@ struct Candidate {
 
 impl Candidate {
     fn new(field: Field, direction: Direction) -> Candidate {
-        Candidate { field, surroundings: start::round_surroundings(&field, direction), slice: start::round(&field, direction) }
+        Candidate {
+            field,
+            surroundings: start::round_surroundings(&field, direction),
+            slice: start::round(&field, direction),
+        }
     }
 
     fn estimate(&self) -> Estimate {
@@ -39,14 +43,22 @@ impl Candidate {
     /// Anneals the slice, and keeps the result unless it is worse.
     fn improve(&mut self, moves: u64, random: &mut Random, on_moves: &mut dyn FnMut(u64)) {
         let slice = anneal(&self.slice, &self.surroundings, moves, random, on_moves);
-        let annealed = Candidate { slice, ..self.clone() };
+        let annealed = Candidate {
+            slice,
+            ..self.clone()
+        };
         if annealed.cost() < self.cost() {
             *self = annealed;
         }
     }
 }
 
-pub(super) fn search(direction: Direction, effort: u32, seed: u64, mut progress: impl FnMut(f64)) -> Design {
+pub(super) fn search(
+    direction: Direction,
+    effort: u32,
+    seed: u64,
+    mut progress: impl FnMut(f64),
+) -> Design {
     let mut random = Random::new(seed);
     let share = u64::from(effort) * MOVES_PER_EFFORT / SHARES;
     let mut done = 0;
@@ -57,22 +69,36 @@ pub(super) fn search(direction: Direction, effort: u32, seed: u64, mut progress:
 
     let mut fields: Vec<Field> = Field::all().collect();
     fields.sort_by_cached_key(|field| start::weight(field, direction));
-    let mut candidates: Vec<Candidate> = fields[..SHORTLIST].iter().map(|&field| Candidate::new(field, direction)).collect();
+    let mut candidates: Vec<Candidate> = fields[..SHORTLIST]
+        .iter()
+        .map(|&field| Candidate::new(field, direction))
+        .collect();
     candidates.sort_by_cached_key(Candidate::cost);
-    if knob("ONE", -1.0) >= 0.0 { let mut c = candidates[knob("ONE", 0.0) as usize].clone(); c.improve(9 * share, &mut random, &mut on_moves); let e = c.estimate(); eprintln!("{:.1} {:.1} {:.0}", e.area, e.period, 8e8 / e.product()); std::process::exit(0) } //KNOB
     for (survivors, copies) in ROUNDS {
         candidates.truncate(survivors);
         candidates = vec![candidates; copies].concat();
         let moves = 2 * share / candidates.len() as u64;
-        candidates.iter_mut().for_each(|candidate| candidate.improve(moves, &mut random, &mut on_moves));
+        candidates
+            .iter_mut()
+            .for_each(|candidate| candidate.improve(moves, &mut random, &mut on_moves));
         candidates.sort_by_cached_key(Candidate::cost);
-        for c in &candidates { let e = c.estimate(); eprint!("{:02x},{:02x} {:.0} {:.0} {:.0} | ", c.field.basis.alpha(), c.field.basis.gamma(), e.area, e.period, 8e8 / e.product()); } eprintln!(); //KNOB
     }
 
     let winner = candidates.swap_remove(0);
     let (field, estimate) = (winner.field, winner.estimate());
     let surroundings = start::key_surroundings(direction, estimate.area, estimate.period);
-    let mut key_sbox = Candidate { field, surroundings, slice: start::key_sbox(&field) };
+    let mut key_sbox = Candidate {
+        field,
+        surroundings,
+        slice: start::key_sbox(&field),
+    };
     key_sbox.improve(share, &mut random, &mut on_moves);
-    Design { direction, effort, seed, field, round: winner.slice, key_sbox: key_sbox.slice }
+    Design {
+        direction,
+        effort,
+        seed,
+        field,
+        round: winner.slice,
+        key_sbox: key_sbox.slice,
+    }
 }

@@ -140,9 +140,9 @@ pub(super) fn round_surroundings(field: &Field, direction: Direction) -> Surroun
 /// There are four key S-boxes, in a core of the given GE for each byte and the given period.
 pub(super) fn key_surroundings(direction: Direction, area: f32, period: f32) -> Surroundings {
     let delay = if direction == Direction::Enc {
-        225.0
+        185.0
     } else {
-        330.0
+        285.0
     };
     Surroundings {
         area: 4.0 * (area - 50.0),

@@ -47,6 +47,14 @@ impl MappingArgs {
             || self.no_clock_gating
     }
 
+    /// Whether any option but `--seed` was given.
+    pub(super) fn asks_for_mapping(&self) -> bool {
+        self.liberty.is_some()
+            || self.optimize.is_some()
+            || self.passes.is_some()
+            || self.no_clock_gating
+    }
+
     /// The library in the file, or the built-in one.
     pub(super) fn library(&self) -> Result<Library> {
         let Some(path) = self.liberty() else {

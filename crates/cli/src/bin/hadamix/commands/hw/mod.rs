@@ -5,6 +5,7 @@ mod mapping;
 mod report;
 mod search;
 mod select;
+mod tune;
 mod verify;
 
 use crate::error::Result;
@@ -22,6 +23,7 @@ enum Command {
     Verify(verify::Args),
     Report(report::Args),
     Search(search::Args),
+    Tune(tune::Args),
 }
 
 pub(crate) fn run(args: Args) -> Result {
@@ -30,5 +32,6 @@ pub(crate) fn run(args: Args) -> Result {
         Command::Verify(args) => verify::run(args),
         Command::Report(args) => report::run(args),
         Command::Search(args) => search::run(args),
+        Command::Tune(args) => tune::run(args),
     }
 }

@@ -149,7 +149,7 @@ fn measure(args: &Args, library: &Library, cores: &[Core]) -> Result<Report> {
 }
 
 /// The result of `work` for each of `items`, from as many threads as there are processors.
-fn in_parallel<T: Sync, R: Send>(
+pub(super) fn in_parallel<T: Sync, R: Send>(
     items: &[T],
     work: impl Fn(&T) -> Result<R> + Sync,
 ) -> Result<Vec<R>> {
