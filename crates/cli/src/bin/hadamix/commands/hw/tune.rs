@@ -8,7 +8,7 @@ use hwmodel::verilog::ModuleName;
 
 use super::mapping::MappingArgs;
 use super::report::in_parallel;
-use super::select::one_of;
+use crate::choice::one_of;
 use crate::error::{Error, Result};
 use crate::output::OutputArgs;
 use crate::progress;
