@@ -161,6 +161,13 @@ fn mistakes_are_named_and_leave_no_file() {
         [exit 2]
     "#]],
     );
+    for line in [
+        "analyze",
+        "analyze --cipher aes --poly 0x11d",
+        "analyze --cipher aes --no-shift-rows",
+    ] {
+        assert_eq!(sandbox.run(line).status.code(), Some(2), "{line}");
+    }
     assert_eq!(sandbox.files(), ["old.svg"]);
     assert_eq!(sandbox.read("old.svg"), b"precious");
 }

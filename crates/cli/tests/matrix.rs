@@ -43,6 +43,8 @@ fn a_failure_comes_with_witnesses() {
 #[test]
 fn scheme3_is_a_result_not_a_failure() {
     let report = Sandbox::new().json("matrix check scheme3");
+    let portable = Sandbox::new().json("matrix check scheme3 --backend portable");
+    assert_eq!(report, portable);
     for (field, value) in [
         ("size", json!(16)),
         ("involutory", json!(true)),

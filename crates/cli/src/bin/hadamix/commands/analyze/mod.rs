@@ -5,9 +5,11 @@ mod report;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
+use hadamix::CipherName;
 use hadamix::heat_map::HeatMap;
 use involutory_aes::analysis::Rounds;
 
+use crate::cipher_args::cipher_name;
 use crate::error::{Error, Result};
 use crate::matrix_input::Notation;
 use crate::output::Output;
@@ -25,8 +27,8 @@ Examples:
   hadamix analyze --cipher falcon --rounds 4 --heat-map falcon.png")]
 pub(crate) struct Args {
     /// A built-in cipher
-    #[arg(long, required_unless_present = "matrix", conflicts_with_all = ["matrix", "poly", "decimal"])]
-    cipher: Option<String>,
+    #[arg(long, value_parser = cipher_name(), required_unless_present = "matrix", conflicts_with_all = ["matrix", "poly", "decimal"])]
+    cipher: Option<CipherName>,
     /// AES with this matrix: had(...), circ(...), a cipher's name, or a file of rows
     #[arg(long, value_name = "MATRIX")]
     matrix: Option<PathBuf>,
@@ -88,7 +90,7 @@ fn encoder(path: &Path) -> Result<fn(&HeatMap) -> Vec<u8>> {
 }
 
 fn analyze(args: &Args) -> Result<Report> {
-    let (name, layer) = match (&args.matrix, args.cipher.as_deref()) {
+    let (name, layer) = match (&args.matrix, args.cipher) {
         (Some(source), _) => {
             let matrix = args.notation.read(source)?;
             let n = matrix.size();
@@ -98,11 +100,9 @@ fn analyze(args: &Args) -> Result<Report> {
             })?;
             (format!("AES with a {n}x{n} matrix"), Some(rounds))
         }
-        (None, Some("falcon") | None) => ("falcon".to_owned(), None),
-        (None, Some(name)) => {
-            let scheme: involutory_aes::Scheme = name.parse().map_err(Error::usage)?;
-            (name.to_owned(), Some(scheme.into()))
-        }
+        (None, Some(CipherName::Aes(scheme))) => (scheme.name().to_owned(), Some(scheme.into())),
+        (None, Some(name @ CipherName::Falcon)) => (name.to_string(), None),
+        (None, _) => return Err(Error::usage("give --cipher or --matrix")),
     };
     let count = args.rounds.into();
     if layer.is_some() && count > Rounds::MAX_MEASURED {

@@ -1,8 +1,10 @@
 //! `hadamix matrix check`.
 
+use hadamix_gf256::Backend;
 use hadamix_gf256::analysis::{Branch, DynMatrix, Prover, Report};
 use serde_json::{Value, json};
 
+use crate::cipher_args::BackendArg;
 use crate::error::Result;
 use crate::matrix_input::MatrixArgs;
 use crate::matrix_text::{as_read, hex_entries, indented};
@@ -28,15 +30,19 @@ pub(crate) struct Args {
     #[arg(long)]
     exhaustive: bool,
     #[command(flatten)]
+    backend: BackendArg,
+    #[command(flatten)]
     format: print::Format,
 }
 
 pub(crate) fn run(args: Args) -> Result {
+    let backend = args.backend.get()?.unwrap_or_else(Backend::detect);
     let matrix = args.matrix.read()?;
     let report = {
         let bar = progress::steps("minors", PROGRESS_STEPS);
         let show = |done: f64| bar.set_position((done * PROGRESS_STEPS as f64) as u64);
         Prover::new()
+            .backend(backend)?
             .exhaustive(args.exhaustive)
             .progress(&show)
             .check(&matrix)?
