@@ -73,6 +73,7 @@ fn every_trace_ends_in_the_result() {
     let matrices = [
         "--matrix had(01,02,08,0a)",
         "--matrix scheme1 --no-shift-rows",
+        "--matrix scheme3-mds --shift-rows",
     ]
     .map(String::from);
     let ciphers = CipherName::all()

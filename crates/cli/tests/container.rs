@@ -220,3 +220,12 @@ fn an_absurd_cost_is_refused_from_the_header_alone() {
             && is_refused(4, 64, 0)
     );
 }
+
+#[test]
+fn a_passphrase_may_be_typed_with_separate_accents() {
+    let decomposed = Secret::Passphrase("correct horse,\u{a0}battery sta\u{308}ple");
+    assert_eq!(
+        decrypt(&sample("passphrase.hdmx"), decomposed).0,
+        message(200)
+    );
+}

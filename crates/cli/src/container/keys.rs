@@ -7,6 +7,7 @@ use hmac::{Hmac, KeyInit, Mac};
 use poly1305::Poly1305;
 use sha2::Sha256;
 use subtle::ConstantTimeEq;
+use unicode_normalization::UnicodeNormalization;
 use zeroize::Zeroizing;
 
 use super::header::{self, Cost, Header};
@@ -135,6 +136,9 @@ fn expand(hkdf: &Hkdf<Sha256>, info: &[&[u8]]) -> Key {
 }
 
 fn stretch(passphrase: &str, salt: &[u8], cost: Cost) -> argon2::Result<Key> {
+    // Systems differ in whether an accent is typed as a character of its own.
+    let mut normalised = Zeroizing::new(String::with_capacity(4 * passphrase.len()));
+    normalised.extend(passphrase.nfkc());
     let params = Params::new(
         cost.memory_kib,
         cost.passes,
@@ -148,7 +152,7 @@ fn stretch(passphrase: &str, salt: &[u8], cost: Cost) -> argon2::Result<Key> {
     memory.resize(params.block_count(), argon2::Block::default());
     let mut key = Key::default();
     Argon2::new(Algorithm::Argon2id, Version::V0x13, params).hash_password_into_with_memory(
-        passphrase.as_bytes(),
+        normalised.as_bytes(),
         salt,
         &mut *key,
         &mut memory[..],

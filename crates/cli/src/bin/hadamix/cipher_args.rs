@@ -68,7 +68,7 @@ pub(crate) fn available_backends() -> impl Iterator<Item = Backend> {
 #[command(next_help_heading = "Cipher", group = clap::ArgGroup::new("design").required(true))]
 pub(crate) struct CipherArgs {
     /// The cipher. All but aes are for research
-    #[arg(long, value_parser = cipher_name(), group = "design", conflicts_with_all = ["no_shift_rows", "poly", "decimal"])]
+    #[arg(long, value_parser = cipher_name(), group = "design", conflicts_with_all = ["no_shift_rows", "shift_rows", "poly", "decimal"])]
     cipher: Option<CipherName>,
     /// AES with this involutory Hadamard matrix: had(01,02,04,06), a cipher's name or a file
     #[arg(long, value_name = "M", group = "design")]
@@ -76,6 +76,9 @@ pub(crate) struct CipherArgs {
     /// Leave out ShiftRows, which a matrix below 16x16 otherwise gets
     #[arg(long)]
     no_shift_rows: bool,
+    /// Add ShiftRows, which a 16x16 matrix otherwise lacks
+    #[arg(long, conflicts_with = "no_shift_rows")]
+    shift_rows: bool,
     #[command(flatten)]
     notation: Notation,
     /// The rounds of falcon, 1 to 20 [default: 16]
@@ -118,7 +121,7 @@ impl CipherArgs {
                 let matrix = self
                     .notation
                     .read(source.as_ref().expect("clap requires one of the two"))?;
-                let shift_rows = matrix.size() < 16 && !self.no_shift_rows;
+                let shift_rows = self.shift_rows || (matrix.size() < 16 && !self.no_shift_rows);
                 Cipher::with_matrix(&matrix, shift_rows, &key, options)
             }
         };
