@@ -25,6 +25,7 @@ pub(crate) mod plain_round;
 mod spec;
 mod table;
 pub(crate) mod tower_round;
+mod two_directions;
 pub mod verify;
 
 pub use block_cipher::{GateCipher, GateEncryptor};
