@@ -17,7 +17,7 @@ use header::Header;
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 /// The most text that a gzip stream may unpack to, in MiB.
-const UNPACKED_LIMIT: u64 = 1024;
+const UNPACKED_LIMIT: u64 = 256;
 
 impl Library {
     /// Reads the contents of a Liberty (`.lib`) file, plain or gzipped.

@@ -39,9 +39,9 @@ pub(crate) struct Args {
     /// Replace the plot if it exists
     #[arg(long, requires = "plot")]
     force: bool,
-    /// The random blocks over which power is averaged
-    #[arg(long, value_name = "N", default_value = "32", value_parser = clap::value_parser!(u32).range(BLOCKS))]
-    blocks: u32,
+    /// The random blocks over which power is averaged [default: 32, or 16 with --compare]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(BLOCKS))]
+    blocks: Option<u32>,
     #[command(flatten)]
     format: print::Format,
     #[command(flatten)]
@@ -112,10 +112,11 @@ fn measure(args: &Args, library: &Library, cores: &[Core]) -> Result<Report> {
     let size = |core: &Core| core.netlist().nodes().len() as u64;
     jobs.sort_by_key(|job| std::cmp::Reverse(size(job.0)));
     // Every core gets the same treatment.
-    let passes = args
-        .mapping
-        .passes_or(Mapper::default_passes(cores.iter().map(Core::netlist)));
-    let (blocks, seed) = (args.blocks as usize, args.mapping.seed());
+    let passes = args.mapping.passes_or(Mapper::default_passes(
+        jobs.iter().map(|job| job.0.netlist()),
+    ));
+    let blocks = args.blocks.unwrap_or(if args.compare { 16 } else { 32 }) as usize;
+    let seed = args.mapping.seed();
 
     // The bar counts in nodes visited; simulating a block takes about a tenth of a pass.
     let work = |core: &Core| size(core) * (10 * passes + blocks * figures::directions(core)) as u64;

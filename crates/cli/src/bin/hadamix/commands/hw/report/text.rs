@@ -47,7 +47,7 @@ pub(super) fn comparison(report: &Report) -> String {
     }
     text + &format!(
         "\nLatency is {} cycles. Power is at 100 MHz, over {} random blocks, with 95% confidence.\n\
-         PL is power × latency.\n",
+         PL is power × latency. More --passes take longer and find better netlists.\n",
         first.mapped[0].latency_cycles, report.power_blocks
     )
 }
