@@ -5,6 +5,7 @@ use hadamix_gf256::Backend;
 use hkdf::Hkdf;
 use hmac::{Hmac, KeyInit, Mac};
 use poly1305::Poly1305;
+use poly1305::universal_hash::UniversalHash;
 use sha2::Sha256;
 use subtle::ConstantTimeEq;
 use unicode_normalization::UnicodeNormalization;
@@ -122,9 +123,11 @@ impl FileKeys {
             &self.hkdf,
             &[b"hadamix v1 chunk", &index.to_be_bytes(), &[is_last.into()]],
         );
-        Poly1305::new((&*key).into())
-            .compute_unpadded(ciphertext)
-            .into()
+        // `update` takes four blocks at a time, and `compute_unpadded` only one.
+        let (blocks, tail) = poly1305::Block::slice_as_chunks(ciphertext);
+        let mut mac = Poly1305::new((&*key).into());
+        mac.update(blocks);
+        mac.compute_unpadded(tail).into()
     }
 }
 
