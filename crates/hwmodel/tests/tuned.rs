@@ -1,6 +1,5 @@
 //! The search behind the tuned cores. The built-in cores are checked with all others in `cores.rs`.
 
-#[allow(dead_code, reason = "only the reference cipher is needed here")]
 mod support;
 
 use hwmodel::cells::{Library, Mapper};
