@@ -77,9 +77,9 @@ pub(super) fn round(field: &Field, direction: Direction) -> Slice {
         .concat()
     } else {
         let mut keyed = f;
-        for bit in 0..8 {
+        for (bit, &key) in key.iter().enumerate() {
             let at = bit + 1 + bit / 4;
-            keyed[at] = slice.xor(keyed[at], key[bit]);
+            keyed[at] = slice.xor(keyed[at], key);
         }
         let terms = apply(
             &mut slice,

@@ -24,7 +24,7 @@ impl Problem<'_> {
             .deadlines
             .iter()
             .all(|&deadline| deadline == NO_DEADLINE);
-        let factored = ((number % 4 == 0) != unbounded)
+        let factored = (number.is_multiple_of(4) != unbounded)
             .then(|| peel::factor(self.matrix, self.arrivals, random));
         factored
             .filter(|program| program.meets(self.deadlines))
