@@ -137,9 +137,11 @@ fn parse_text(text: &str) -> Result<File, Error> {
     let mut file = File::default();
     let mut draft = Draft::default();
     let mut direction = Direction::Encrypt;
+    let mut is_blank = false;
     for (whole, line) in text.lines().zip(1..) {
         let (content, comment) = whole.split_once('#').unwrap_or((whole, ""));
         let trimmed = content.trim();
+        let after_blank = std::mem::replace(&mut is_blank, trimmed.is_empty());
         if trimmed.is_empty() {
             if file.records.is_empty() && draft.seen.is_empty() && !comment.is_empty() {
                 file.header.push(comment.trim().to_owned());
@@ -158,8 +160,10 @@ fn parse_text(text: &str) -> Result<File, Error> {
                 let known = FIELDS.map(|(_, name)| name).join(", ");
                 syntax(line, format!("unknown field; the fields are {known}"))
             })?;
-            // Blank lines mean nothing, so that double-spaced and unspaced files both work.
-            if draft.seen.contains(&field) {
+            // A blank line alone ends nothing, so that double-spaced and unspaced files both work.
+            let is_heading = matches!(field, Field::Count | Field::Rounds | Field::KeyBits);
+            let is_complete = REQUIRED.iter().all(|field| draft.seen.contains(field));
+            if draft.seen.contains(&field) || (after_blank && is_heading && is_complete) {
                 draft.finish(&mut file)?;
             }
             if draft.seen.is_empty() {
@@ -199,6 +203,8 @@ const FIELDS: [(Field, &str); 7] = [
     (Field::Plaintext, "PLAINTEXT"),
     (Field::Ciphertext, "CIPHERTEXT"),
 ];
+
+const REQUIRED: [Field; 3] = [Field::Key, Field::Plaintext, Field::Ciphertext];
 
 impl Field {
     fn named(name: &str) -> Option<Self> {
@@ -248,8 +254,7 @@ impl Draft {
         if seen.is_empty() {
             return Ok(());
         }
-        let required = [Field::Key, Field::Plaintext, Field::Ciphertext];
-        if let Some(missing) = required.iter().find(|field| !seen.contains(field)) {
+        if let Some(missing) = REQUIRED.iter().find(|field| !seen.contains(field)) {
             return Err(syntax(
                 record.line,
                 format!("the record has no {}", missing.name()),
