@@ -3,7 +3,7 @@
 use core::fmt;
 
 use cipher::consts::U32;
-use hadamix_gf256::{impl_block_cipher, simd::Platform};
+use hadamix_gf256::{adapter::Mode, impl_block_cipher, simd::Platform};
 
 use crate::{
     Backend, DEFAULT_ROUNDS, Error, MAX_ROUNDS,
@@ -54,6 +54,16 @@ impl<const ROUNDS: usize> Falcon<ROUNDS> {
     /// The back end in use.
     pub fn backend(&self) -> Backend {
         self.0.backend()
+    }
+
+    #[inline(always)]
+    fn encrypting(&self, mode: impl Mode<U32>) {
+        self.0.encrypting(mode);
+    }
+
+    #[inline(always)]
+    fn decrypting(&self, mode: impl Mode<U32>) {
+        self.0.decrypting(mode);
     }
 
     fn write_name(f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -120,16 +130,20 @@ impl DynFalcon {
         self.0.platform.backend()
     }
 
+    #[inline(always)]
+    fn encrypting(&self, mode: impl Mode<U32>) {
+        mode.run(Direction::<false>(&self.0));
+    }
+
+    #[inline(always)]
+    fn decrypting(&self, mode: impl Mode<U32>) {
+        mode.run(Direction::<true>(&self.0));
+    }
+
     fn write_name(f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("DynFalcon")
     }
 }
 
-impl_block_cipher!(
-    [const ROUNDS: usize] Falcon<ROUNDS>, U32,
-    |this| encrypt: &Direction::<false>(&this.0.0), decrypt: &Direction::<true>(&this.0.0)
-);
-impl_block_cipher!(
-    [] DynFalcon, U32,
-    |this| encrypt: &Direction::<false>(&this.0), decrypt: &Direction::<true>(&this.0)
-);
+impl_block_cipher!([const ROUNDS: usize] Falcon<ROUNDS>, U32: encrypting, decrypting);
+impl_block_cipher!([] DynFalcon, U32: encrypting, decrypting);

@@ -4,7 +4,11 @@ use cipher::{
     InOut, InOutBuf,
     consts::{U1, U8, U16, U32, U64},
 };
-use hadamix_gf256::{adapter::Keyed, simd::Platform};
+use hadamix_gf256::{
+    adapter::Keyed,
+    lanes::Products,
+    simd::{Platform, Vector},
+};
 
 use crate::{
     Block, MAX_ROUNDS, kernels,
@@ -55,6 +59,7 @@ impl Drop for Schedule {
     }
 }
 
+#[derive(Clone, Copy)]
 pub(crate) struct Direction<'a, const INVERSE: bool>(pub(crate) &'a Schedule);
 
 impl<const INVERSE: bool> Keyed for Direction<'_, INVERSE> {
@@ -66,12 +71,12 @@ impl<const INVERSE: bool> Keyed for Direction<'_, INVERSE> {
     type Batch512 = U32;
 
     #[inline(always)]
-    fn platform(&self) -> Platform {
+    fn platform(self) -> Platform {
         self.0.platform
     }
 
     #[inline(always)]
-    fn one(&self, block: InOut<'_, '_, Block>) {
+    fn one(self, block: InOut<'_, '_, Block>) {
         if INVERSE {
             kernels::decrypt_one(self.0, block)
         } else {
@@ -80,7 +85,17 @@ impl<const INVERSE: bool> Keyed for Direction<'_, INVERSE> {
     }
 
     #[inline(always)]
-    fn batch(&self, blocks: InOutBuf<'_, '_, Block>) {
+    fn one_on<Narrow: Vector>(self, narrow: Narrow, block: InOut<'_, '_, Block>) {
+        // With GFNI the kernel is short, and a call would add a tenth to the time of CBC encryption.
+        if const { matches!(Narrow::PRODUCTS, Products::Instruction) } {
+            kernels::one_inline::<_, INVERSE>(narrow, self.0, block);
+        } else {
+            self.one(block);
+        }
+    }
+
+    #[inline(always)]
+    fn batch(self, blocks: InOutBuf<'_, '_, Block>) {
         if INVERSE {
             kernels::decrypt_batch(self.0, blocks)
         } else {

@@ -3,11 +3,11 @@
 use core::fmt;
 
 use cipher::consts::U16;
-use hadamix_gf256::impl_block_cipher;
+use hadamix_gf256::{adapter::Mode, impl_block_cipher};
 
 use crate::{
     Backend, Error, Layer, Scheme,
-    kernels::Kernels,
+    kernels::{Kernels, StandardAes},
     key_expansion::Key,
     keyed::{Direction, platform},
 };
@@ -25,6 +25,7 @@ use crate::{
 /// ```
 #[derive(Clone)]
 pub struct DynAes {
+    scheme: Scheme,
     encrypt: Direction,
     decrypt: Direction,
 }
@@ -40,9 +41,26 @@ impl DynAes {
         let [forward, inverse] = scheme.kernels();
         let encrypt = Direction::encrypt(platform(backend)?, forward, Key::new(key)?);
         Ok(Self {
+            scheme,
             decrypt: encrypt.decrypt(inverse),
             encrypt,
         })
+    }
+
+    #[inline(always)]
+    fn encrypting(&self, mode: impl Mode<U16>) {
+        match self.scheme {
+            Scheme::Aes => mode.run(StandardAes::<false>(&self.encrypt)),
+            _ => mode.run(&self.encrypt),
+        }
+    }
+
+    #[inline(always)]
+    fn decrypting(&self, mode: impl Mode<U16>) {
+        match self.scheme {
+            Scheme::Aes => mode.run(StandardAes::<true>(&self.decrypt)),
+            _ => mode.run(&self.decrypt),
+        }
     }
 }
 
@@ -93,6 +111,16 @@ impl SecretMatrixAes {
             encrypt,
         })
     }
+
+    #[inline(always)]
+    fn encrypting(&self, mode: impl Mode<U16>) {
+        mode.run(&self.encrypt);
+    }
+
+    #[inline(always)]
+    fn decrypting(&self, mode: impl Mode<U16>) {
+        mode.run(&self.decrypt);
+    }
 }
 
 macro_rules! traits {
@@ -108,7 +136,7 @@ macro_rules! traits {
             }
         }
 
-        impl_block_cipher!([] $type, U16, |this| encrypt: &this.encrypt, decrypt: &this.decrypt);
+        impl_block_cipher!([] $type, U16: encrypting, decrypting);
     )*};
 }
 

@@ -80,7 +80,8 @@ impl Direction {
     }
 }
 
-impl Keyed for Direction {
+/// A batch is 16 registers, one for each byte of the block.
+impl Keyed for &Direction {
     type BlockSize = U16;
     type One = U1;
     type Planes = U64;
@@ -89,17 +90,17 @@ impl Keyed for Direction {
     type Batch512 = U64;
 
     #[inline(always)]
-    fn platform(&self) -> Platform {
+    fn platform(self) -> Platform {
         self.platform
     }
 
     #[inline(always)]
-    fn one(&self, block: InOut<'_, '_, Block>) {
+    fn one(self, block: InOut<'_, '_, Block>) {
         (self.kernels.one)(self, block);
     }
 
     #[inline(always)]
-    fn batch(&self, blocks: InOutBuf<'_, '_, Block>) {
+    fn batch(self, blocks: InOutBuf<'_, '_, Block>) {
         (self.kernels.batch)(self, blocks);
     }
 }

@@ -3,10 +3,11 @@
 use core::{fmt, marker::PhantomData};
 
 use cipher::consts::{U16, U24, U32};
-use hadamix_gf256::{impl_block_cipher, simd::Platform};
+use hadamix_gf256::{adapter::Mode, impl_block_cipher, simd::Platform};
 
 use crate::{
     Backend, BackendError, Diffusion,
+    kernels::StandardAes,
     key_expansion::Key,
     keyed::{Direction, platform},
 };
@@ -40,6 +41,15 @@ impl<M: Diffusion<N>, const N: usize, const KEY_BYTES: usize> InvolutoryAesEnc<M
     pub fn backend(&self) -> Backend {
         self.encrypt.platform.backend()
     }
+
+    #[inline(always)]
+    fn encrypting(&self, mode: impl Mode<U16>) {
+        if const { M::IS_STANDARD.0 } {
+            mode.run(StandardAes::<false>(&self.encrypt))
+        } else {
+            mode.run(&self.encrypt)
+        }
+    }
 }
 
 impl<M: Diffusion<N>, const N: usize, const KEY_BYTES: usize> InvolutoryAes<M, N, KEY_BYTES> {
@@ -51,6 +61,20 @@ impl<M: Diffusion<N>, const N: usize, const KEY_BYTES: usize> InvolutoryAes<M, N
     /// The back end in use.
     pub fn backend(&self) -> Backend {
         self.encryptor.backend()
+    }
+
+    #[inline(always)]
+    fn encrypting(&self, mode: impl Mode<U16>) {
+        self.encryptor.encrypting(mode);
+    }
+
+    #[inline(always)]
+    fn decrypting(&self, mode: impl Mode<U16>) {
+        if const { M::IS_STANDARD.0 } {
+            mode.run(StandardAes::<true>(&self.decrypt))
+        } else {
+            mode.run(&self.decrypt)
+        }
     }
 }
 
@@ -120,10 +144,10 @@ constructors!(InvolutoryAes, "");
 constructors!(InvolutoryAesEnc, "Enc");
 
 impl_block_cipher!(
-    [M: Diffusion<N>, const N: usize, const KEY_BYTES: usize] InvolutoryAes<M, N, KEY_BYTES>, U16,
-    |this| encrypt: &this.encryptor.encrypt, decrypt: &this.decrypt
+    [M: Diffusion<N>, const N: usize, const KEY_BYTES: usize] InvolutoryAes<M, N, KEY_BYTES>, U16:
+    encrypting, decrypting
 );
 impl_block_cipher!(
-    [M: Diffusion<N>, const N: usize, const KEY_BYTES: usize] InvolutoryAesEnc<M, N, KEY_BYTES>, U16,
-    |this| encrypt: &this.encrypt
+    [M: Diffusion<N>, const N: usize, const KEY_BYTES: usize] InvolutoryAesEnc<M, N, KEY_BYTES>, U16:
+    encrypting
 );

@@ -54,6 +54,15 @@ pub(crate) fn decrypt_batch(schedule: &Schedule, blocks: InOutBuf<'_, '_, Block>
     schedule.platform.run(Batch::<true>(schedule, blocks));
 }
 
+#[inline(always)]
+pub(crate) fn one_inline<V: Vector, const INVERSE: bool>(
+    lanes: V,
+    schedule: &Schedule,
+    block: InOut<'_, '_, Block>,
+) {
+    One::<INVERSE>(schedule, block).run(InOneValue(lanes));
+}
+
 /// Work on the pairs of a single block.
 trait Work {
     fn run<P: SinglePairs>(self, pairs: P);

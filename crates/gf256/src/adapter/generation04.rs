@@ -8,7 +8,7 @@ use cipher04::{
     inout::{InOut, InOutBuf},
 };
 
-use super::{Batched, Enter, Keyed, Mode};
+use super::{Batched, Keyed, Mode, Route};
 
 /// A number of bytes, in both trait generations.
 pub trait Length: ArraySize + ArrayLength<u8> {}
@@ -18,20 +18,20 @@ impl<T: ArraySize + ArrayLength<u8>> Length for T {}
 pub trait Count<Bytes: Length>: ArraySize + ArrayLength<GenericArray<u8, Bytes>> {}
 impl<Bytes: Length, T: ArraySize + ArrayLength<GenericArray<u8, Bytes>>> Count<Bytes> for T {}
 
-impl<K: Keyed, Batch> BlockSizeUser for Batched<'_, K, Batch> {
+impl<K: Keyed, R: Route, Batch> BlockSizeUser for Batched<K, R, Batch> {
     type BlockSize = K::BlockSize;
 }
 
-impl<K: Keyed, Batch: Count<K::BlockSize>> ParBlocksSizeUser for Batched<'_, K, Batch> {
+impl<K: Keyed, R: Route, Batch: Count<K::BlockSize>> ParBlocksSizeUser for Batched<K, R, Batch> {
     type ParBlocksSize = Batch;
 }
 
-impl<K: Keyed, Batch: Count<K::BlockSize>> BlockBackend for Batched<'_, K, Batch> {
+impl<K: Keyed, R: Route, Batch: Count<K::BlockSize>> BlockBackend for Batched<K, R, Batch> {
     #[inline(always)]
     fn proc_block(&mut self, mut block: InOut<'_, '_, Block<Self>>) {
         let mut copy = super::Block::<K>::default();
         copy.copy_from_slice(block.get_in());
-        self.0.one((&mut copy).into());
+        self.1.one(self.0, (&mut copy).into());
         block.get_out().copy_from_slice(&copy);
     }
 
@@ -56,17 +56,15 @@ impl<K: Keyed, Batch: Count<K::BlockSize>> BlockBackend for Batched<'_, K, Batch
     }
 }
 
-struct Closure<F>(F);
+/// A mode's closure, for either direction.
+pub struct Closure<F>(pub F);
 
-impl<K: Keyed, F: BlockClosure<BlockSize = K::BlockSize>> Mode<K> for Closure<F> {
+impl<Bytes: Length, F: BlockClosure<BlockSize = Bytes>> Mode<Bytes> for Closure<F> {
     #[inline(always)]
-    fn call<Batch: Count<K::BlockSize>>(self, mut backend: Batched<'_, K, Batch>) {
+    fn call<K: Keyed<BlockSize = Bytes>, R: Route, Batch: Count<Bytes>>(
+        self,
+        mut backend: Batched<K, R, Batch>,
+    ) {
         self.0.call(&mut backend);
     }
-}
-
-/// Runs a mode's closure on `keyed`.
-#[inline(always)]
-pub fn run<K: Keyed>(keyed: &K, closure: impl BlockClosure<BlockSize = K::BlockSize>) {
-    keyed.platform().run(Enter(keyed, Closure(closure)));
 }

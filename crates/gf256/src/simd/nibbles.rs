@@ -87,7 +87,7 @@ impl<R: AesRegister> Lanes for Nibbles<R> {
 
 impl<R: AesRegister> Vector for Nibbles<R> {
     const SUB_SHIFTS_ROWS: bool = true;
-    const WIDE_AES: bool = R::BYTES == 16;
+    const WIDE_AES: bool = false;
 
     #[inline(always)]
     fn aes_round(self, round: AesRound, x: R, key: R) -> R {

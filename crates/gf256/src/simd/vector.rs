@@ -45,7 +45,7 @@ pub trait Vector: Lanes<Bytes: Register> {
     /// Whether [`sub_unordered`](Self::sub_unordered) moves bytes.
     const SUB_SHIFTS_ROWS: bool;
 
-    /// Whether [`aes_round`](Self::aes_round) takes the whole register in one instruction.
+    /// Whether the CPU has AES instructions on more than 16 bytes.
     const WIDE_AES: bool;
 
     /// A round of standard AES on each run of 16 bytes.

@@ -1,5 +1,6 @@
 //! The kernels of one matrix and direction, for every back end.
 
+mod instructions;
 mod mix;
 mod rounds;
 #[cfg(feature = "table")]
@@ -15,7 +16,10 @@ use hadamix_gf256::{
 };
 
 use crate::{Block, Diffusion, key_expansion::RoundKeys, keyed::Direction};
+pub(crate) use instructions::StandardAes;
 use mix::{Fixed, Mix, Secret};
+
+const INLINED: &str = "on a vector back end, standard AES runs as `StandardAes`";
 
 /// The kernels are called through these pointers so that each is compiled once, and not into every
 /// mode and key size. They take the round count at run time.
@@ -87,13 +91,9 @@ impl<X: Mix<N>, const N: usize, const INVERSE: bool> Job for One<'_, X, N, INVER
     #[inline(always)]
     fn vector<Wide: Vector, Narrow: Vector>(self, _: Wide, narrow: Narrow) {
         if const { X::IS_STANDARD } {
-            let mut block = self.1;
-            let input = *block.get_in();
-            let blocks = InOutBuf::from_ref_mut(&input, block.get_out());
-            rounds::aes_instructions::<_, 1>(narrow, INVERSE, self.0, blocks);
-        } else {
-            rounds::packed::<_, X, N>(narrow, INVERSE, self.0, self.1);
+            unreachable!("{INLINED}");
         }
+        rounds::packed::<_, X, N>(narrow, INVERSE, self.0, self.1);
     }
 
     #[inline(never)]
@@ -118,14 +118,11 @@ impl<X: Mix<N>, const N: usize, const INVERSE: bool> Job for Batch<'_, X, N, INV
     type Output = ();
 
     #[inline(always)]
-    fn vector<Wide: Vector, Narrow: Vector>(self, wide: Wide, narrow: Narrow) {
-        if const { !X::IS_STANDARD } {
-            rounds::sliced::<_, X, N>(wide, INVERSE, self.0, self.1);
-        } else if const { Wide::WIDE_AES } {
-            rounds::aes_batch(wide, INVERSE, self.0, self.1);
-        } else {
-            rounds::aes_batch(narrow, INVERSE, self.0, self.1);
+    fn vector<Wide: Vector, Narrow: Vector>(self, wide: Wide, _: Narrow) {
+        if const { X::IS_STANDARD } {
+            unreachable!("{INLINED}");
         }
+        rounds::sliced::<_, X, N>(wide, INVERSE, self.0, self.1);
     }
 
     #[inline(always)]

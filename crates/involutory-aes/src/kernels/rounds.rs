@@ -6,7 +6,6 @@ use cipher::{Array, InOut, InOutBuf};
 use hadamix_gf256::{
     diagonals::sub_and_shift,
     lanes::{Lanes, Packed, Products, Sliced, shift_rows},
-    simd::{AesRound, Vector},
     unroll,
 };
 
@@ -106,61 +105,6 @@ pub(super) fn packed<L: Lanes<Bytes: Packed>, X: Mix<N>, const N: usize>(
         state = X::packed_round(lanes, &factors, inverse, shift, state, zero.load(key));
     }
     (sub_and_shift(lanes, inverse, shift, state) ^ zero.load(last)).store(block.get_out());
-}
-
-/// A batch of standard AES. Eight registers at a time cover the instruction's latency.
-#[inline(always)]
-pub(super) fn aes_batch<V: Vector>(
-    lanes: V,
-    inverse: bool,
-    keyed: &Direction,
-    mut blocks: InOutBuf<'_, '_, Block>,
-) {
-    while !blocks.is_empty() {
-        let (group, rest) = blocks.split_at(8 * V::Bytes::BYTES / 16);
-        aes_instructions::<V, 8>(lanes, inverse, keyed, group);
-        blocks = rest;
-    }
-}
-
-/// Standard AES on the CPU's own instructions, on as many blocks as fill `REGISTERS`.
-#[inline(always)]
-pub(super) fn aes_instructions<V: Vector, const REGISTERS: usize>(
-    lanes: V,
-    inverse: bool,
-    keyed: &Direction,
-    mut blocks: InOutBuf<'_, '_, Block>,
-) {
-    let (first, middle, last) = keyed.keys();
-    let (zero, width) = (lanes.splat(0), V::Bytes::BYTES);
-
-    let input = &Array::slice_as_flattened(blocks.get_in())[..REGISTERS * width];
-    let mut state = [zero.broadcast(first); REGISTERS];
-    for (i, value) in state.iter_mut().enumerate() {
-        *value = *value ^ zero.load(&input[i * width..]);
-    }
-    for key in middle {
-        for value in &mut state {
-            *value = lanes.aes_round(
-                AesRound {
-                    inverse,
-                    last: false,
-                },
-                *value,
-                zero.broadcast(key),
-            );
-        }
-    }
-    let output = &mut Array::slice_as_flattened_mut(blocks.get_out())[..REGISTERS * width];
-    for (i, &value) in state.iter().enumerate() {
-        let round = AesRound {
-            inverse,
-            last: true,
-        };
-        lanes
-            .aes_round(round, value, zero.broadcast(last))
-            .store(&mut output[i * width..]);
-    }
 }
 
 /// The round keys of the equivalent inverse cipher: reversed, the inner ones through the matrix.
