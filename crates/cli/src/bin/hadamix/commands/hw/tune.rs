@@ -31,7 +31,7 @@ pub(crate) struct Args {
     /// Encrypt only, or also decrypt
     #[arg(long, default_value = "enc", value_parser = one_of(Direction::ALL, Direction::name))]
     direction: Direction,
-    /// How long each search runs; a unit takes about a second
+    /// How long each search runs; a unit takes one to two seconds
     #[arg(long, value_name = "N", default_value_t = 60)]
     effort: u32,
     /// Search from this many seeds, counting up from --seed
