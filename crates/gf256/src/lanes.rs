@@ -123,6 +123,12 @@ pub trait Packed: Copy + BitXor<Output = Self> {
     /// Loads the first [`BYTES`](Self::BYTES) bytes. The value of `self` is not used.
     fn load(self, bytes: &[u8]) -> Self;
 
+    /// As [`load`](Self::load), for bytes that may just have been stored a word at a time.
+    #[inline(always)]
+    fn load_fresh(self, bytes: &[u8]) -> Self {
+        self.load(bytes)
+    }
+
     /// Stores into the first [`BYTES`](Self::BYTES) bytes.
     fn store(self, bytes: &mut [u8]);
 

@@ -33,13 +33,18 @@ pub(super) fn exchange_pattern(mask: usize) -> Pattern {
     if mask != 6 {
         return *pattern;
     }
-    // SAFETY: the assembly is empty, SSE2 is enabled for the whole target, and both types are 16
-    // bytes in which every bit pattern is valid.
+    // SAFETY: both types are 16 bytes in which every bit pattern is valid.
+    unsafe { transmute::<__m128i, Pattern>(opaque(transmute::<Pattern, __m128i>(*pattern))) }
+}
+
+/// The same value, about which the optimiser knows nothing.
+#[inline(always)]
+fn opaque(mut value: __m128i) -> __m128i {
+    // SAFETY: the assembly is empty, and SSE2 is enabled for the whole target.
     unsafe {
-        let mut hidden = transmute::<Pattern, __m128i>(*pattern);
-        asm!("/* {0} */", inout(xmm_reg) hidden, options(pure, nomem, nostack, preserves_flags));
-        transmute::<__m128i, Pattern>(hidden)
-    }
+        asm!("/* {0} */", inout(xmm_reg) value, options(pure, nomem, nostack, preserves_flags))
+    };
+    value
 }
 
 impl Xmm {
@@ -71,6 +76,11 @@ impl Packed for Xmm {
 
     intrinsics! {
         fn load(self, bytes: &[u8]) -> Self { Self(_mm_loadu_si128(bytes[..16].as_ptr().cast())) }
+        fn load_fresh(self, bytes: &[u8]) -> Self {
+            // One load across two pending stores would wait for every earlier instruction.
+            let low = opaque(_mm_loadl_epi64(bytes[..8].as_ptr().cast()));
+            Self(_mm_unpacklo_epi64(low, _mm_loadl_epi64(bytes[8..16].as_ptr().cast())))
+        }
         fn store(self, bytes: &mut [u8]) { _mm_storeu_si128(bytes[..16].as_mut_ptr().cast(), self.0) }
         fn broadcast(self, bytes: &[u8; 16]) -> Self { Self(_mm_loadu_si128(bytes.as_ptr().cast())) }
         fn shuffle(self, pattern: &Pattern) -> Self { Self(_mm_shuffle_epi8(self.0, self.load(pattern).0)) }

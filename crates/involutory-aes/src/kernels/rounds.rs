@@ -100,7 +100,7 @@ pub(super) fn packed<L: Lanes<Bytes: Packed>, X: Mix<N>, const N: usize>(
     let shift = X::shift_rows(keyed);
     let zero = lanes.splat(0);
 
-    let mut state = zero.load(block.get_in()) ^ zero.load(first);
+    let mut state = zero.load_fresh(block.get_in()) ^ zero.load(first);
     for key in middle {
         state = X::packed_round(lanes, &factors, inverse, shift, state, zero.load(key));
     }
