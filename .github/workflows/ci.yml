@@ -1,4 +1,4 @@
-# The scripts of .ci/run, one job each.
+# The scripts of .ci/run, and the packaging check, one job each.
 name: CI
 
 on:

@@ -4,6 +4,7 @@
 //! them in the same turn, so the order needs no bookkeeping, and hands the buffers back.
 
 use std::io::{self, Read, Write};
+use std::panic::resume_unwind;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::{self, Builder};
 
@@ -59,9 +60,9 @@ impl Pipeline {
         } else {
             1
         };
-        // Returning from the scope drops this end of every channel, which stops the threads.
+
         thread::scope(|scope| {
-            let (mut to_workers, mut from_workers) = (Vec::new(), Vec::new());
+            let (mut to_workers, mut from_workers, mut threads) = (vec![], vec![], vec![]);
             for _ in 0..workers {
                 let ((to_worker, jobs), (done, from_worker)) = (channel(), channel());
                 let transform = &transform;
@@ -75,9 +76,11 @@ impl Pipeline {
                         }
                     }
                 };
-                Builder::new()
-                    .spawn_scoped(scope, work)
-                    .map_err(StreamError::Read)?;
+                threads.push(
+                    Builder::new()
+                        .spawn_scoped(scope, work)
+                        .map_err(StreamError::Read)?,
+                );
                 to_workers.push(to_worker);
                 from_workers.push(from_worker);
             }
@@ -91,24 +94,15 @@ impl Pipeline {
                 })
                 .map_err(StreamError::Read)?;
 
-            for result in from_workers
-                .iter()
-                .cycle()
-                .map_while(|worker| worker.recv().ok())
-            {
-                let piece: Piece = result.map_err(StreamError::Data)?;
-                output.write_all(&piece.data).map_err(StreamError::Write)?;
-                if piece.is_last {
-                    return output.flush().map_err(StreamError::Write);
-                }
-                let _ = recycle.send(piece.data);
+            let outcome = collect(from_workers, recycle, output);
+            // The scope alone would return while the threads are still freeing their memory.
+            let read = reader.join().unwrap_or_else(|panic| resume_unwind(panic));
+            for thread in threads {
+                thread.join().unwrap_or_else(|panic| resume_unwind(panic));
             }
-            // Only a failed read, or a panic that the scope passes on, ends the pieces early.
-            drop((recycle, from_workers));
-            let error = reader.join().ok().and_then(Result::err);
-            Err(StreamError::Read(
-                error.unwrap_or_else(|| io::Error::other("a thread failed")),
-            ))
+            outcome?;
+            read.map_err(StreamError::Read)?;
+            output.flush().map_err(StreamError::Write)
         })
     }
 
@@ -142,6 +136,28 @@ impl Pipeline {
         }
         Ok(())
     }
+}
+
+/// Writes the pieces until the last, a failure, or a thread's end. Returning drops this end of
+/// every channel, which stops the threads.
+fn collect<E>(
+    workers: Vec<Receiver<Result<Piece, E>>>,
+    recycle: Sender<Zeroizing<Vec<u8>>>,
+    output: &mut dyn Write,
+) -> Result<(), StreamError<E>> {
+    for result in workers
+        .iter()
+        .cycle()
+        .map_while(|worker| worker.recv().ok())
+    {
+        let piece = result.map_err(StreamError::Data)?;
+        output.write_all(&piece.data).map_err(StreamError::Write)?;
+        if piece.is_last {
+            break;
+        }
+        let _ = recycle.send(piece.data);
+    }
+    Ok(())
 }
 
 /// Reads until `buffer` is full or the input ends, and returns the number of bytes.
