@@ -1,7 +1,7 @@
 //! The matrix parser never panics, and reads back whatever it read and printed.
 #![no_main]
 
-use hadamix_gf256::analysis::{Field, Parser};
+use hadamix_workbench::matrices::{Field, Parser};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = String::from_utf8_lossy(bytes);

@@ -11,7 +11,7 @@ use embedded_graphics::mono_font::ascii::FONT_8X13;
 use embedded_graphics::pixelcolor::Rgb888;
 use embedded_graphics::prelude::*;
 use embedded_graphics::text::{Alignment, Text};
-use hadamix_gf256::analysis::Avalanche;
+use hadamix_workbench::matrices::Avalanche;
 use svg::node::element as tag;
 
 /// The side of a panel in pixels: a whole number for each bit of either block size.

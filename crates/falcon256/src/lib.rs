@@ -2,11 +2,6 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
-#[cfg(feature = "analysis")]
-extern crate std;
-
-#[cfg(feature = "analysis")]
-pub mod analysis;
 mod ciphers;
 #[cfg(feature = "eax")]
 mod eax;
@@ -15,7 +10,8 @@ mod kernels;
 mod key;
 mod keyed;
 pub mod reference;
-mod round;
+#[doc(hidden)]
+pub mod round;
 mod schedule;
 
 #[cfg(feature = "eax")]

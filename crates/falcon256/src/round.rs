@@ -11,11 +11,11 @@ use crate::{
 };
 
 /// The even and the odd pair of a round key, as little-endian words.
-pub(crate) type RoundKey = [[u8; 16]; 2];
-pub(crate) type RoundKeys = [RoundKey; MAX_ROUNDS + 1];
+pub type RoundKey = [[u8; 16]; 2];
+pub type RoundKeys = [RoundKey; MAX_ROUNDS + 1];
 
 /// The matrix of F.
-pub(crate) enum Matrix {}
+pub enum Matrix {}
 
 impl Fixed<8> for Matrix {
     const ROW: [u8; 8] = named::SCHEME2.rows()[0];
@@ -26,7 +26,7 @@ const ODD_ROTATIONS: [u32; 2] = [8, 11];
 const EVEN_ROTATIONS: [u32; 2] = [29, 15];
 
 /// Arithmetic on a pair of 64-bit words, of one block or of many.
-pub(crate) trait Pairs: Copy {
+pub trait Pairs: Copy {
     type Pair: Copy;
 
     /// The same pair for every block.
@@ -41,7 +41,7 @@ pub(crate) trait Pairs: Copy {
 }
 
 /// Pairs that are loaded straight from whole blocks.
-pub(crate) trait WholePairs: Pairs {
+pub trait WholePairs: Pairs {
     /// The bytes of the blocks in a state.
     const BYTES: usize;
 
@@ -53,7 +53,7 @@ pub(crate) trait WholePairs: Pairs {
     fn store(self, state: State<Self>, blocks: &mut [u8]);
 }
 
-pub(crate) type State<P> = [<P as Pairs>::Pair; 2];
+pub type State<P> = [<P as Pairs>::Pair; 2];
 
 #[inline(always)]
 fn mix_words<P: Pairs>(p: P, [even, odd]: &mut State<P>) {
@@ -91,7 +91,7 @@ fn apply_key<P: Pairs, const INVERSE: bool>(p: P, [even, odd]: &mut State<P>, ke
 
 /// The cipher on several independent states, whose rounds alternate to hide each other's latency.
 #[inline(always)]
-pub(crate) fn run<P: Pairs, const INVERSE: bool, const GROUPS: usize>(
+pub fn run<P: Pairs, const INVERSE: bool, const GROUPS: usize>(
     p: P,
     (whitening, mut keys): (&RoundKey, &[RoundKey]),
     states: &mut [State<P>; GROUPS],

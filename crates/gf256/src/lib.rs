@@ -6,12 +6,7 @@
     feature(stdarch_powerpc)
 )]
 
-#[cfg(feature = "analysis")]
-extern crate std;
-
 mod algebra;
-#[cfg(feature = "analysis")]
-pub mod analysis;
 mod backend;
 mod field;
 pub mod hadamard;
@@ -49,7 +44,7 @@ pub mod tables;
 
 pub use algebra::{Algebra, Bytes, Counter};
 pub use backend::{Backend, BackendError};
-pub use field::Gf256;
+pub use field::{Gf256, polynomial};
 pub use layer::{LayerError, LinearLayer, LinearMap, Permutation, Structure};
 #[doc(hidden)]
 pub use layer::{Sources, Wiring};

@@ -2,17 +2,13 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
-#[cfg(feature = "analysis")]
-extern crate std;
-
-#[cfg(feature = "analysis")]
-pub mod analysis;
 mod any_layer;
 mod diffusion;
 mod dynamic;
 mod error;
 mod kernels;
-mod key_expansion;
+#[doc(hidden)]
+pub mod key_expansion;
 mod keyed;
 mod layer;
 pub mod reference;

@@ -43,7 +43,7 @@ impl Cipher {
             Design::Falcon { rounds, .. } if rounds >= falcon256::MIN_ROUNDS => {
                 Some(self.block_size())
             }
-            Design::Falcon { rounds, .. } => falcon256::analysis::dependence()
+            Design::Falcon { rounds, .. } => hadamix_workbench::falcon::dependence()
                 .nth(rounds - 1)
                 .and_then(|dependence| dependence.sources().iter().map(Vec::len).min()),
         };

@@ -194,7 +194,8 @@ impl Cipher {
             Design::Falcon { .. } => &LinearLayer::from(Scheme::Scheme2),
         };
         let over_bytes = layer.map().clone().with_word_bits(8);
-        over_bytes.is_ok_and(|map| map.is_mds() == Some(true))
+        over_bytes
+            .is_ok_and(|map| hadamix_workbench::matrices::is_mds_over_words(&map) == Some(true))
     }
 
     /// Every step of one block through the reference implementation, which is **variable-time**.

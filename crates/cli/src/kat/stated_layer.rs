@@ -1,8 +1,8 @@
 //! The layer that a generated file records in its header, so that a check with another one can name
 //! the difference.
 
-use hadamix_gf256::analysis::{DynMatrix, Field};
 use hadamix_gf256::{LinearLayer, LinearMap};
+use hadamix_workbench::matrices::{DynMatrix, Field};
 
 use super::Error;
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use crate::common::{Sandbox, transcript};
-use hadamix_gf256::analysis::{DynMatrix, Field, Parser};
+use hadamix_workbench::matrices::{DynMatrix, Field, Parser};
 use serde_json::{Value, json};
 
 /// The report and the warnings of `matrix check` on a file of tests/matrices.

@@ -2,7 +2,7 @@
 //! src/fixed/stored.rs. The search is seeded, so it writes the same file on every machine.
 //!
 //! ```sh
-//! cargo run --release -p hadamix-gf256 --features analysis --example word_programs
+//! cargo run --release -p hadamix-gf256 --example word_programs
 //! ```
 
 mod circuit;

@@ -1,7 +1,7 @@
 //! Elements of GF(2^8).
 
 mod logarithms;
-pub(crate) mod polynomial;
+pub mod polynomial;
 mod slices;
 mod traits;
 

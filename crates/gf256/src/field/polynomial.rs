@@ -1,7 +1,7 @@
 //! Polynomials over GF(2), in which bit i is the coefficient of x^i.
 
 /// The remainder of a division. The divisor is not zero.
-pub(crate) const fn remainder(mut dividend: u16, divisor: u16) -> u16 {
+pub const fn remainder(mut dividend: u16, divisor: u16) -> u16 {
     while dividend.leading_zeros() <= divisor.leading_zeros() {
         dividend ^= divisor << (divisor.leading_zeros() - dividend.leading_zeros());
     }
@@ -9,7 +9,7 @@ pub(crate) const fn remainder(mut dividend: u16, divisor: u16) -> u16 {
 }
 
 /// The least factor, or `None` if the polynomial is irreducible. It is not zero.
-pub(crate) const fn least_factor(polynomial: u16) -> Option<u16> {
+pub const fn least_factor(polynomial: u16) -> Option<u16> {
     // Of two factors, one has at most half the degree.
     let mut divisor = 2_u16;
     while 2 * divisor.ilog2() <= polynomial.ilog2() {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use hadamix_gf256::LayerError;
-use hadamix_gf256::analysis::{self, DynMatrix, Field, Generator, Parsed, Parser};
+use hadamix_workbench::matrices::{self as analysis, DynMatrix, Field, Generator, Parsed, Parser};
 
 use crate::error::{Error, Result};
 use crate::{input, print};

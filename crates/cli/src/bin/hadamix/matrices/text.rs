@@ -1,7 +1,7 @@
 //! Matrices as reports show them.
 
 use hadamix_gf256::Permutation;
-use hadamix_gf256::analysis::DynMatrix;
+use hadamix_workbench::matrices::DynMatrix;
 
 /// The line above the results of a search.
 pub(crate) const SEARCH_COLUMNS: &str = "direct XORs  matrix";

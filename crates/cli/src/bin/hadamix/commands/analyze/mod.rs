@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use hadamix::CipherName;
 use hadamix::heat_map::HeatMap;
 use hadamix_gf256::LinearLayer;
-use involutory_aes::analysis::Rounds;
+use hadamix_workbench::aes::Rounds;
 
 use crate::cipher_args::cipher_name;
 use crate::error::{Error, Result};

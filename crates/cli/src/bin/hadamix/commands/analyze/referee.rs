@@ -1,6 +1,6 @@
 //! What a referee asks of an AES-like round: trails, symmetries and distinguishers.
 
-use involutory_aes::analysis::{
+use hadamix_workbench::aes::{
     ActiveSboxes, ImpossibleDifferential, Integral, Multiset, Rounds, Symmetries,
 };
 use serde_json::{Value, json};

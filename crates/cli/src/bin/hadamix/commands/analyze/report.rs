@@ -2,9 +2,9 @@
 
 use std::num::NonZeroU32;
 
-use falcon256::analysis::{self as falcon, Claim, Verdict};
+use hadamix_workbench::aes::{Avalanche, Dependence, Rounds};
+use hadamix_workbench::falcon::{self, Claim, Verdict};
 use involutory_aes::Permutation;
-use involutory_aes::analysis::{Avalanche, Dependence, Rounds};
 use serde_json::{Value, json};
 
 use super::referee::Findings;

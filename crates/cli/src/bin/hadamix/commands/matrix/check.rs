@@ -1,8 +1,8 @@
 //! `hadamix matrix check`.
 
 use hadamix_gf256::Backend;
-use hadamix_gf256::analysis::{
-    self, DynMatrix, Field, Invariants, Method, Minor, Prover, WordBranch, WordReport,
+use hadamix_workbench::matrices::{
+    self as analysis, DynMatrix, Field, Invariants, Method, Minor, Prover, WordBranch, WordReport,
 };
 use serde_json::{Value, json};
 

@@ -1,6 +1,6 @@
 //! `hadamix matrix circuit`.
 
-use hadamix_gf256::analysis::DynMatrix;
+use hadamix_workbench::matrices::DynMatrix;
 use hwmodel::verilog::{self, ModuleName};
 use hwmodel::xor::{self, BitMatrix, Depth, Optimizer, Program};
 use serde_json::{Value, json};

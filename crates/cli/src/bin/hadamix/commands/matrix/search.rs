@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use hadamix_gf256::analysis::{Coverage, DynMatrix, Field, Search, SearchOutcome};
+use hadamix_workbench::matrices::{Coverage, DynMatrix, Field, Search, SearchOutcome};
 use serde_json::json;
 
 use super::word_search;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use hadamix_gf256::analysis::{DynMatrix, Field, Prover};
+use hadamix_workbench::matrices::{DynMatrix, Field, Prover};
 use hwmodel::xor::{self, Depth, MdsSearch, Program};
 use serde_json::json;
 
