@@ -3,15 +3,13 @@
 use core::fmt;
 
 use cipher::consts::U32;
-use hadamix_gf256::{
-    adapter::Mode,
-    impl_block_cipher,
-    simd::{Platform, memory::in_place},
-};
+use hadamix_gf256::lanes::Platform;
+use hadamix_kernels::traits::{Cipher, Decrypts, Encrypts, Mode, in_place};
 
 use crate::{
     Backend, DEFAULT_ROUNDS, Error, MAX_ROUNDS, MIN_KEY_BYTES, MIN_ROUNDS, WeakCipher, kernels,
     key::Parameters, keyed::DirectedSchedule, round::RoundKeys, schedule::Schedule,
+    traits::rust_crypto_traits,
 };
 
 /// FALCON with the 16 rounds that its paper recommends.
@@ -38,15 +36,13 @@ pub type Falcon256 = Falcon<DEFAULT_ROUNDS>;
 pub struct Falcon<const ROUNDS: usize>(DynFalcon);
 
 impl<const ROUNDS: usize> Falcon<ROUNDS> {
-    const REACHES_FULL_DIFFUSION: bool = ROUNDS >= MIN_ROUNDS;
-
     const CHECKED_ROUNDS: usize = {
         assert!(
             ROUNDS >= 1 && ROUNDS <= MAX_ROUNDS,
             "FALCON has 1 to 20 rounds"
         );
         assert!(
-            Self::REACHES_FULL_DIFFUSION,
+            Self::DIFFUSES_FULLY,
             "one round of FALCON never reaches full diffusion, so modes would leak plaintext; \
              use more rounds, or `DynFalcon::new_weak` to study it"
         );
@@ -73,11 +69,6 @@ impl<const ROUNDS: usize> Falcon<ROUNDS> {
     /// The back end in use.
     pub fn backend(&self) -> Backend {
         self.0.backend()
-    }
-
-    #[inline(always)]
-    fn in_direction<const INVERSE: bool>(&self, mode: impl Mode<U32>) {
-        self.0.in_direction::<INVERSE>(mode);
     }
 
     fn write_name(f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -120,9 +111,6 @@ key_init!(cipher04);
 pub struct DynFalcon(Schedule);
 
 impl DynFalcon {
-    /// One that does not is only ever inside a [`WeakCipher`].
-    const REACHES_FULL_DIFFUSION: bool = true;
-
     /// The cipher with 2 to 20 rounds and a key as for [`Falcon::with_key_bits`], on the fastest
     /// constant-time back end.
     pub fn new(rounds: usize, key: &[u8], bits: usize) -> Result<Self, Error> {
@@ -186,18 +174,62 @@ impl DynFalcon {
         self.0.platform.backend()
     }
 
-    #[inline(always)]
-    fn in_direction<const INVERSE: bool>(&self, mode: impl Mode<U32>) {
-        mode.run(DirectedSchedule {
-            schedule: &self.0,
-            inverse: INVERSE,
-        });
-    }
-
     fn write_name(f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("DynFalcon")
     }
 }
 
-impl_block_cipher!([const ROUNDS: usize] Falcon<ROUNDS>, U32: encrypting, decrypting);
-impl_block_cipher!([] DynFalcon, U32: encrypting, decrypting);
+impl Cipher for DynFalcon {
+    const DIFFUSES_FULLY: bool = true;
+
+    #[inline(always)]
+    fn platform(&self) -> Platform {
+        self.0.platform
+    }
+}
+
+impl Encrypts for DynFalcon {
+    #[inline(always)]
+    fn encrypting(&self, mode: impl Mode<U32>) {
+        mode.run(DirectedSchedule {
+            schedule: &self.0,
+            inverse: false,
+        });
+    }
+}
+
+impl Decrypts for DynFalcon {
+    #[inline(always)]
+    fn decrypting(&self, mode: impl Mode<U32>) {
+        mode.run(DirectedSchedule {
+            schedule: &self.0,
+            inverse: true,
+        });
+    }
+}
+
+impl<const ROUNDS: usize> Cipher for Falcon<ROUNDS> {
+    const DIFFUSES_FULLY: bool = ROUNDS >= MIN_ROUNDS;
+
+    #[inline(always)]
+    fn platform(&self) -> Platform {
+        self.0.platform()
+    }
+}
+
+impl<const ROUNDS: usize> Encrypts for Falcon<ROUNDS> {
+    #[inline(always)]
+    fn encrypting(&self, mode: impl Mode<U32>) {
+        self.0.encrypting(mode);
+    }
+}
+
+impl<const ROUNDS: usize> Decrypts for Falcon<ROUNDS> {
+    #[inline(always)]
+    fn decrypting(&self, mode: impl Mode<U32>) {
+        self.0.decrypting(mode);
+    }
+}
+
+rust_crypto_traits!([const ROUNDS: usize] Falcon<ROUNDS>);
+rust_crypto_traits!([] DynFalcon);

@@ -10,7 +10,7 @@ use cipher::{
 };
 use cmac::{Cmac, Mac, digest::block_api::SmallBlockSizeUser};
 use dbl::Dbl;
-use hadamix_gf256::adapter::require_full_diffusion;
+use hadamix_kernels::modes::require_full_diffusion;
 
 use crate::CtrCipher;
 

@@ -4,10 +4,10 @@ use cipher::{
     InOutBuf,
     consts::{U8, U16, U32},
 };
-use hadamix_gf256::{
-    adapter::{self, Batches, Keyed, Work},
-    lanes::Products,
-    simd::{Platform, Vector},
+use hadamix_gf256::lanes::{Platform, Products, Vector};
+use hadamix_kernels::{
+    batch::{self, Batches, Work},
+    traits::Keyed,
 };
 
 use crate::{kernels, schedule::Schedule};
@@ -18,7 +18,7 @@ pub(crate) struct DirectedSchedule<'a> {
     pub(crate) inverse: bool,
 }
 
-impl adapter::Kernels<32> for DirectedSchedule<'_> {
+impl batch::Kernels<32> for DirectedSchedule<'_> {
     #[inline(always)]
     fn batches(self, batches: &mut Batches<'_>) {
         kernels::batches(self.schedule, self.inverse, batches);
@@ -52,7 +52,7 @@ impl Keyed for DirectedSchedule<'_> {
     }
 
     fn run(self, work: &mut Work<'_>) {
-        adapter::share(self, work);
+        batch::share(self, work);
     }
 
     #[inline(always)]

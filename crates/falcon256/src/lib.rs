@@ -10,9 +10,9 @@ mod kernels;
 mod key;
 mod keyed;
 pub mod reference;
-#[doc(hidden)]
 pub mod round;
 mod schedule;
+mod traits;
 
 #[cfg(feature = "eax")]
 pub use aead;
@@ -23,9 +23,12 @@ pub use ciphers::{DynFalcon, Falcon, Falcon256};
 #[cfg(feature = "eax")]
 pub use eax::Eax;
 pub use error::Error;
-#[doc(inline)]
-pub use hadamix_gf256::adapter::{Ctr, CtrCipher, WeakCipher};
 pub use hadamix_gf256::{Backend, BackendError};
+#[doc(inline)]
+pub use hadamix_kernels::{
+    modes::{Ctr, CtrCipher},
+    traits::WeakCipher,
+};
 
 /// A block of 32 bytes.
 pub type Block = cipher::Array<u8, cipher::consts::U32>;

@@ -1,9 +1,13 @@
-//! FALCON's round and key schedule, written once for every back end.
+//! FALCON's round and key schedule, written once over anything that holds words.
+//!
+//! Every back end implements [`Pairs`], and so can an analysis, whose values say which bits may differ.
+//! To encrypt, use [`Falcon`](crate::Falcon).
 //!
 //! The two halves of a block do the same work, so the state is two pairs of words: the even pair
 //! (W0, W2), which goes through F, and the odd pair (W1, W3).
 
-use hadamix_gf256::{fixed::Fixed, named, unroll};
+use hadamix_gf256::{named, unroll};
+use hadamix_kernels::fixed::Fixed;
 
 use crate::{
     MAX_ROUNDS,
@@ -12,10 +16,12 @@ use crate::{
 
 /// The even and the odd pair of a round key, as little-endian words.
 pub type RoundKey = [[u8; 16]; 2];
+
+/// Room for the whitening key, and for the key of each round.
 pub type RoundKeys = [RoundKey; MAX_ROUNDS + 1];
 
 /// The matrix of F.
-pub enum Matrix {}
+pub(crate) enum Matrix {}
 
 impl Fixed<8> for Matrix {
     const ROW: [u8; 8] = named::SCHEME2.rows()[0];
@@ -27,21 +33,27 @@ const EVEN_ROTATIONS: [u32; 2] = [29, 15];
 
 /// Arithmetic on a pair of 64-bit words, of one block or of many.
 pub trait Pairs: Copy {
+    /// What holds the two words.
     type Pair: Copy;
 
     /// The same pair for every block.
     fn splat(self, words: &[u8; 16]) -> Self::Pair;
+    /// The XOR of each word of `a` with that of `b`.
     fn xor(self, a: &Self::Pair, b: &Self::Pair) -> Self::Pair;
+    /// The sum of each word of `a` and that of `b`, modulo 2^64.
     fn add(self, a: &Self::Pair, b: &Self::Pair) -> Self::Pair;
+    /// Each word of `a` less that of `b`, modulo 2^64.
     fn sub(self, a: &Self::Pair, b: &Self::Pair) -> Self::Pair;
+    /// Rotates each word by its own count, from 1 to 63.
     fn rotate_left(self, a: &Self::Pair, counts: [u32; 2]) -> Self::Pair;
+    /// Exchanges the two words.
     fn swap(self, a: &Self::Pair) -> Self::Pair;
     /// F on each word: the S-box, then Scheme 2's matrix.
     fn f(self, a: &Self::Pair) -> Self::Pair;
 }
 
 /// Pairs that are loaded straight from whole blocks.
-pub trait WholePairs: Pairs {
+pub(crate) trait WholePairs: Pairs {
     /// The bytes of the blocks in a state.
     const BYTES: usize;
 
@@ -53,6 +65,7 @@ pub trait WholePairs: Pairs {
     fn store(self, state: State<Self>, blocks: &mut [u8]);
 }
 
+/// The even and the odd pair of a block.
 pub type State<P> = [<P as Pairs>::Pair; 2];
 
 #[inline(always)]
@@ -89,13 +102,15 @@ fn apply_key<P: Pairs, const INVERSE: bool>(p: P, [even, odd]: &mut State<P>, ke
     };
 }
 
-/// The cipher on several independent states, whose rounds alternate to hide each other's latency.
+/// Encrypts up to four independent states, or with `INVERSE` decrypts them. It takes the whitening key,
+/// and one more key for each round. The states take turns, which hides the latency of each step.
 #[inline(always)]
 pub fn run<P: Pairs, const INVERSE: bool, const GROUPS: usize>(
     p: P,
     (whitening, mut keys): (&RoundKey, &[RoundKey]),
     states: &mut [State<P>; GROUPS],
 ) {
+    const { assert!(GROUPS <= 4) };
     macro_rules! each {
         ($state:ident => $body:block) => {
             unroll!(GROUP in GROUPS, at most 4 => {

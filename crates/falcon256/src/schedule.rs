@@ -1,6 +1,6 @@
 //! The expanded key, which serves both directions.
 
-use hadamix_gf256::simd::Platform;
+use hadamix_gf256::lanes::Platform;
 
 use crate::{
     MAX_ROUNDS,

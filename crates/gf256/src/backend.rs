@@ -2,109 +2,116 @@
 
 use core::{fmt, str::FromStr};
 
-/// Calls the macro `$then` with the vector back ends, the slowest of each architecture first.
+/// A way of running the ciphers. All give the same results.
 ///
-/// An entry has the variant; its name; what it needs; its module in simd/; the targets that it is
-/// for; and the condition under which it is compiled in.
-macro_rules! vector_backends {
-    ($then:ident) => {
-        $then! {
-            /// x86-64 with SSSE3 but no AES instructions: the S-box is made of byte shuffles.
-            Ssse3, "ssse3", "x86-64 with SSSE3", ssse3,
-            all(target_arch = "x86_64", target_feature = "sse2"), feature = "ssse3";
-
-            /// x86-64 with SSSE3 and AES-NI, on 128-bit registers.
-            AesNi, "aesni", "x86-64 with SSSE3 and AES-NI", aesni,
-            all(target_arch = "x86_64", target_feature = "sse2"), feature = "aesni";
-
-            /// x86-64 with AVX2 and AES-NI, on 256-bit registers.
-            Avx2, "avx2", "x86-64 with AVX2 and AES-NI", avx2,
-            all(target_arch = "x86_64", target_feature = "sse2"), feature = "avx2";
-
-            /// x86-64 with AVX2 and VAES, on 256-bit registers.
-            Vaes, "vaes", "x86-64 with AVX2 and VAES", vaes,
-            all(target_arch = "x86_64", target_feature = "sse2"), feature = "vaes";
-
-            /// x86-64 with AVX2, GFNI and VAES, on 256-bit registers.
-            Gfni, "gfni", "x86-64 with AVX2, GFNI and VAES", gfni,
-            all(target_arch = "x86_64", target_feature = "sse2"), feature = "gfni";
-
-            /// x86-64 with AVX-512 (F, BW and VL), GFNI and VAES.
-            Avx512, "avx512", "x86-64 with AVX-512, GFNI and VAES", avx512,
-            all(target_arch = "x86_64", target_feature = "sse2"), feature = "avx512";
-
-            /// AArch64 whose AES instructions are missing or cannot be detected: the S-box is made of
-            /// byte shuffles.
-            NeonShuffle, "neon-shuffle", "AArch64", neon_shuffle,
-            all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"),
-            feature = "neon-shuffle";
-
-            /// AArch64 with the AES instructions.
-            Neon, "neon", "AArch64 with the AES instructions", neon,
-            all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"),
-            feature = "neon";
-
-            /// WebAssembly that is built with `-C target-feature=+simd128`.
-            Simd128, "simd128", "WebAssembly built with -C target-feature=+simd128", simd128,
-            all(target_arch = "wasm32", target_feature = "simd128"), feature = "simd128";
-
-            /// PowerPC with AltiVec. Its intrinsics are unstable, so in place of a Cargo feature it
-            /// needs nightly Rust, `--cfg hadamix_altivec` and the target feature `altivec`.
-            Altivec, "altivec",
-            "PowerPC, nightly Rust, --cfg hadamix_altivec and -C target-feature=+altivec", altivec,
-            all(hadamix_altivec, target_feature = "altivec"), all();
-        }
-    };
+/// Every back end but [`Table`](Self::Table) is constant-time. Each one but `Portable` and
+/// `Altivec` has a Cargo feature of its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Backend {
+    /// Bitsliced safe Rust, for any processor.
+    Portable,
+    /// Lookup tables. **Variable-time**: it leaks the key through the cache. It is the
+    /// baseline for benchmarks, and is never picked automatically.
+    Table,
+    /// x86, of 32 or 64 bits, with SSSE3 but no AES instructions: the S-box is made of byte
+    /// shuffles.
+    Ssse3,
+    /// x86, of 32 or 64 bits, with SSSE3 and AES-NI, on 128-bit registers.
+    AesNi,
+    /// x86-64 with AVX2 and AES-NI, on 256-bit registers.
+    Avx2,
+    /// x86-64 with AVX2 and VAES, on 256-bit registers.
+    Vaes,
+    /// x86-64 with AVX2, GFNI and VAES, on 256-bit registers.
+    Gfni,
+    /// x86-64 with AVX-512 (F, BW and VL), GFNI and VAES.
+    Avx512,
+    /// AArch64 whose AES instructions are missing or cannot be detected: the S-box is made of
+    /// byte shuffles.
+    NeonShuffle,
+    /// AArch64 with the AES instructions.
+    Neon,
+    /// WebAssembly that is built with `-C target-feature=+simd128`.
+    Simd128,
+    /// PowerPC with AltiVec. Its intrinsics are unstable, so in place of a Cargo feature it
+    /// needs nightly Rust, `--cfg hadamix_altivec` and the target feature `altivec`.
+    Altivec,
 }
-pub(crate) use vector_backends;
-
-macro_rules! declare {
-    ($(
-        $(#[$doc:meta])* $variant:ident, $name:literal, $needs:literal,
-        $module:ident, $target:meta, $enabled:meta;
-    )*) => {
-        /// A way of running the ciphers. All give the same results.
-        ///
-        /// Every back end but [`Table`](Self::Table) is constant-time. Each one but `Portable` and
-        /// `Altivec` has a Cargo feature of its name.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[non_exhaustive]
-        pub enum Backend {
-            /// Bitsliced safe Rust, for any processor.
-            Portable,
-            /// Lookup tables. **Variable-time**: it leaks the key through the cache. It is the
-            /// baseline for benchmarks, and is never picked automatically.
-            Table,
-            $($(#[$doc])* $variant,)*
-        }
-
-        impl Backend {
-            /// Every back end, whether or not this machine can run it. Of the constant-time ones
-            /// that it can, the last is the fastest.
-            pub const ALL: &[Self] = &[Self::Portable, Self::Table, $(Self::$variant),*];
-
-            /// The name that `parse` reads, which is also that of the Cargo feature.
-            pub const fn name(self) -> &'static str {
-                match self {
-                    Self::Portable => "portable",
-                    Self::Table => "table",
-                    $(Self::$variant => $name,)*
-                }
-            }
-
-            const fn needs(self) -> &'static str {
-                match self {
-                    Self::Portable | Self::Table => "nothing special",
-                    $(Self::$variant => $needs,)*
-                }
-            }
-        }
-    };
-}
-
-vector_backends!(declare);
 
 impl Backend {
+    /// Every back end, whether or not this machine can run it. Of the constant-time ones
+    /// that it can, the last is the fastest.
+    pub const ALL: &[Self] = &[
+        Self::Portable,
+        Self::Table,
+        Self::Ssse3,
+        Self::AesNi,
+        Self::Avx2,
+        Self::Vaes,
+        Self::Gfni,
+        Self::Avx512,
+        Self::NeonShuffle,
+        Self::Neon,
+        Self::Simd128,
+        Self::Altivec,
+    ];
+
+    /// The name that `parse` reads, which is also that of the Cargo feature.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Portable => "portable",
+            Self::Table => "table",
+            Self::Ssse3 => "ssse3",
+            Self::AesNi => "aesni",
+            Self::Avx2 => "avx2",
+            Self::Vaes => "vaes",
+            Self::Gfni => "gfni",
+            Self::Avx512 => "avx512",
+            Self::NeonShuffle => "neon-shuffle",
+            Self::Neon => "neon",
+            Self::Simd128 => "simd128",
+            Self::Altivec => "altivec",
+        }
+    }
+
+    const fn needs(self) -> &'static str {
+        match self {
+            Self::Portable | Self::Table => "nothing special",
+            Self::Ssse3 => "x86 with SSSE3",
+            Self::AesNi => "x86 with SSSE3 and AES-NI",
+            Self::Avx2 => "x86-64 with AVX2 and AES-NI",
+            Self::Vaes => "x86-64 with AVX2 and VAES",
+            Self::Gfni => "x86-64 with AVX2, GFNI and VAES",
+            Self::Avx512 => "x86-64 with AVX-512, GFNI and VAES",
+            Self::NeonShuffle => "AArch64",
+            Self::Neon => "AArch64 with the AES instructions",
+            Self::Simd128 => "WebAssembly built with -C target-feature=+simd128",
+            Self::Altivec => {
+                "PowerPC, nightly Rust, --cfg hadamix_altivec and -C target-feature=+altivec"
+            }
+        }
+    }
+
+    /// Whether the back end is meant for the target of this build, whatever the Cargo features.
+    #[inline]
+    pub(crate) const fn fits_target(self) -> bool {
+        match self {
+            Self::Portable | Self::Table => true,
+            Self::Ssse3 | Self::AesNi => cfg!(target_feature = "sse2"),
+            Self::Avx2 | Self::Vaes | Self::Gfni | Self::Avx512 => {
+                cfg!(all(target_arch = "x86_64", target_feature = "sse2"))
+            }
+            Self::NeonShuffle | Self::Neon => cfg!(all(
+                target_arch = "aarch64",
+                target_feature = "neon",
+                target_endian = "little"
+            )),
+            Self::Simd128 => cfg!(all(target_arch = "wasm32", target_feature = "simd128")),
+            Self::Altivec => cfg!(all(hadamix_altivec, target_feature = "altivec")),
+        }
+    }
+
     /// Whether no branch or memory address depends on the key or the data.
     pub const fn is_constant_time(self) -> bool {
         !matches!(self, Self::Table)

@@ -129,15 +129,16 @@ pub fn subset_product<Factor: Copy, A: Algebra<Factor>, const N: usize>(
     output
 }
 
-/// The steps of [`subset_product`]. A factor is an index into the [`subset_factors`].
-#[doc(hidden)]
+/// The steps of [`subset_product`], as a [`Program`] in which each factor is an index into the
+/// [`subset_factors`].
 pub struct Subsets<const N: usize>;
 
 impl<const N: usize> Product for Subsets<N> {
     const PROGRAM: &'static Program = &subset_program(N);
 }
 
-pub(crate) const fn subset_program(size: usize) -> Program {
+/// The program of [`Subsets`] for a size that is given as a value.
+pub const fn subset_program(size: usize) -> Program {
     let mut program = Program::new(size);
     let input = change_basis(&mut program, size, INPUTS);
     let (mut output, mut at) = (input, 0);

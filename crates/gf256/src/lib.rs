@@ -10,43 +10,22 @@ mod algebra;
 mod backend;
 mod field;
 pub mod hadamard;
+pub mod lanes;
 mod layer;
+mod loops;
 mod matrix;
 pub mod mix_column;
 pub mod multiply;
 pub mod named;
+mod portable;
+pub mod program;
 pub mod reed_solomon;
 mod sbox;
-mod unroll;
-
-// Plumbing for the cipher crates, which may change in any release.
-#[cfg(feature = "cipher")]
-#[doc(hidden)]
-pub mod adapter;
-#[doc(hidden)]
-pub mod fixed;
-#[doc(hidden)]
-pub mod lanes;
-#[doc(hidden)]
-pub mod patterns;
-#[doc(hidden)]
-pub mod portable;
-#[doc(hidden)]
-pub mod program;
-#[doc(hidden)]
-pub mod simd;
-#[cfg(feature = "cipher")]
-#[doc(hidden)]
-pub mod sliced;
-#[cfg(feature = "table")]
-#[doc(hidden)]
-pub mod tables;
+mod simd;
 
 pub use algebra::{Algebra, Bytes, Counter};
 pub use backend::{Backend, BackendError};
 pub use field::{Gf256, polynomial};
-pub use layer::{LayerError, LinearLayer, LinearMap, Permutation, Structure};
-#[doc(hidden)]
-pub use layer::{Sources, Wiring};
+pub use layer::{LayerError, LinearLayer, LinearMap, Permutation, Sources, Structure, Wiring};
 pub use matrix::Matrix;
-pub use sbox::{INV_SBOX, SBOX};
+pub use sbox::{AFFINE_CONSTANT, INV_SBOX, SBOX};

@@ -42,9 +42,9 @@ const fn windowed<const BITS: u32, const ENTRIES: usize>(a: u8, b: u8) -> u8 {
     product
 }
 
-/// The products of `b` with 0, 1, 2, ...
+/// The products of `b` with the first `ENTRIES` bytes: 0, 1, 2 and so on.
 #[inline(always)]
-pub(crate) const fn multiples<const ENTRIES: usize>(b: u8) -> [u8; ENTRIES] {
+pub const fn multiples<const ENTRIES: usize>(b: u8) -> [u8; ENTRIES] {
     let mut table = [0; ENTRIES];
     let mut i = 1;
     while i < ENTRIES {

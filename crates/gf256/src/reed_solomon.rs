@@ -18,7 +18,8 @@ pub fn extend<A: Algebra>(algebra: &mut A, vector: [A::Element; 16]) -> [A::Elem
     output
 }
 
-pub(crate) struct Extension;
+/// The steps of [`extend`], as a [`Program`].
+pub struct Extension;
 
 impl Product for Extension {
     const PROGRAM: &'static Program = &{

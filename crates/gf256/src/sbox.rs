@@ -2,8 +2,8 @@
 
 use crate::Gf256;
 
-/// The constant of the S-box's affine map.
-pub(crate) const AFFINE_CONSTANT: u8 = 0x63;
+/// The constant that the S-box adds last, after an inversion and a linear map.
+pub const AFFINE_CONSTANT: u8 = 0x63;
 
 /// The linear part of the S-box's affine map.
 pub(crate) const fn affine_linear(x: u8) -> u8 {

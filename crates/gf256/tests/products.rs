@@ -1,14 +1,6 @@
 //! Every fast product against the definition.
 
-use hadamix_gf256::{
-    Bytes, Counter, Matrix,
-    fixed::column_program,
-    hadamard,
-    lanes::{ByDoubling, ByInstruction, ByLookup, Products},
-    mix_column, named,
-    program::Step,
-    reed_solomon,
-};
+use hadamix_gf256::{Bytes, Counter, Matrix, hadamard, mix_column, named, reed_solomon};
 
 /// Each bit alone: linear maps that agree on these agree everywhere.
 fn basis<const N: usize>() -> impl Iterator<Item = [u8; N]> {
@@ -65,53 +57,6 @@ fn rotating_columns_match_the_matrices() {
             mix_column::scheme1(word).to_be_bytes(),
             named::SCHEME1.apply(input)
         );
-    }
-}
-
-/// Checks the program of each kind of back end, and returns the doublings and sums of that for lookups.
-fn check_programs<const N: usize>(matrix: Matrix<N>, circulant: bool) -> (usize, usize) {
-    let programs = [ByLookup::COSTS, ByDoubling::COSTS, ByInstruction::COSTS]
-        .map(|costs| column_program(matrix.rows()[0], circulant, costs));
-    for input in basis::<N>() {
-        let padded = std::array::from_fn(|i| input.get(i).copied().unwrap_or(0));
-        for program in &programs {
-            assert_eq!(program.on_bytes(padded, 0)[..N], matrix.apply(input));
-        }
-    }
-    let count = |is: fn(&&Step) -> bool| programs[0].steps().iter().filter(is).count();
-    (
-        count(|step| matches!(step, Step::Double(_))),
-        count(|step| matches!(step, Step::Add(..))),
-    )
-}
-
-#[test]
-fn stored_programs_are_their_matrices() {
-    assert_eq!(check_programs(named::AES, true), (3, 11));
-    assert_eq!(check_programs(named::AES.inverse().unwrap(), true), (3, 11));
-    assert_eq!(check_programs(named::SCHEME1, false), (4, 12));
-    assert_eq!(check_programs(named::SCHEME2, false), (12, 40));
-    assert_eq!(check_programs(named::SCHEME3, false), (32, 127));
-    assert_eq!(check_programs(named::SCHEME3_MDS, false).1, 113);
-}
-
-#[test]
-fn derived_programs_are_their_matrices() {
-    fn check<const N: usize>(seed: u32, mask: u8) {
-        let mut row: [u8; N] = std::array::from_fn(|i| {
-            ((seed + i as u32).pow(2).wrapping_mul(0x9e37_79b9) >> 24) as u8 & mask
-        });
-        row[0] = row[1..].iter().fold(1, |sum, entry| sum ^ entry);
-        check_programs(Matrix::hadamard(row), false);
-    }
-    // Small entries become doublings, and zeros and ones drop out.
-    for mask in [0, 1, 3, 0x0f, 0x81, 0xff] {
-        for seed in 0..8 {
-            check::<2>(seed, mask);
-            check::<4>(seed, mask);
-            check::<8>(seed, mask);
-            check::<16>(seed, mask);
-        }
     }
 }
 

@@ -6,16 +6,15 @@ use cipher::{
     InOutBuf,
     consts::{U16, U32, U64},
 };
-use hadamix_gf256::{
-    Backend, LinearLayer, Wiring,
-    adapter::{self, Batches, Keyed, Mode, Work},
-    impl_block_cipher,
-    simd::Platform,
+use hadamix_gf256::{Backend, LinearLayer, Wiring, lanes::Platform};
+use hadamix_kernels::{
+    batch::{self, Batches, Work},
+    traits::{Cipher, Decrypts, Encrypts, Keyed, Mode},
 };
 
 use crate::{
     Error, WeakCipher, kernels::any_layer::Tables, key_expansion::Key, keyed::platform,
-    schedule::Schedule,
+    schedule::Schedule, traits::rust_crypto_traits,
 };
 
 /// AES with any [`LinearLayer`] in place of ShiftRows and MixColumns, for research. The S-box and the key
@@ -46,9 +45,6 @@ pub struct AnyLayerAes {
 }
 
 impl AnyLayerAes {
-    /// One that does not is only ever inside a [`WeakCipher`].
-    const REACHES_FULL_DIFFUSION: bool = true;
-
     /// The cipher on the fastest constant-time back end. The key has 16, 24 or 32 bytes.
     ///
     /// It is refused unless every byte of its output depends on every byte of its input.
@@ -129,16 +125,7 @@ impl AnyLayerAes {
 
     /// The back end in use.
     pub fn backend(&self) -> Backend {
-        self.encrypt.schedule.platform.backend()
-    }
-
-    #[inline(always)]
-    fn in_direction<const INVERSE: bool>(&self, mode: impl Mode<U16>) {
-        mode.run(if INVERSE {
-            &self.decrypt
-        } else {
-            &self.encrypt
-        });
+        self.platform().backend()
     }
 
     fn write_name(f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -146,7 +133,30 @@ impl AnyLayerAes {
     }
 }
 
-impl_block_cipher!([] AnyLayerAes, U16: encrypting, decrypting);
+impl Cipher for AnyLayerAes {
+    const DIFFUSES_FULLY: bool = true;
+
+    #[inline(always)]
+    fn platform(&self) -> Platform {
+        self.encrypt.schedule.platform
+    }
+}
+
+impl Encrypts for AnyLayerAes {
+    #[inline(always)]
+    fn encrypting(&self, mode: impl Mode<U16>) {
+        mode.run(&self.encrypt);
+    }
+}
+
+impl Decrypts for AnyLayerAes {
+    #[inline(always)]
+    fn decrypting(&self, mode: impl Mode<U16>) {
+        mode.run(&self.decrypt);
+    }
+}
+
+rust_crypto_traits!([] AnyLayerAes: encrypt, decrypt);
 
 #[derive(Clone)]
 struct OneWayLayer {
@@ -154,7 +164,9 @@ struct OneWayLayer {
     tables: Tables,
 }
 
-impl adapter::Kernels<16> for &OneWayLayer {
+// The way to the kernels is `inline`, so that only a crate that calls them compiles them.
+impl batch::Kernels<16> for &OneWayLayer {
+    #[inline]
     fn batches(self, batches: &mut Batches<'_>) {
         self.tables.batches(&self.schedule, batches);
     }
@@ -179,11 +191,13 @@ impl Keyed for &OneWayLayer {
         self.schedule.platform
     }
 
+    #[inline]
     fn packed(self, blocks: &mut InOutBuf<'_, '_, u8>) {
         self.tables.packed(&self.schedule, blocks);
     }
 
+    #[inline]
     fn run(self, work: &mut Work<'_>) {
-        adapter::share(self, work);
+        batch::share(self, work);
     }
 }

@@ -2,7 +2,8 @@
 
 use core::marker::PhantomData;
 
-use hadamix_gf256::{Wiring, fixed::Fixed};
+use hadamix_gf256::Wiring;
+use hadamix_kernels::fixed::Fixed;
 
 use crate::{
     kernels::{FixedLayer, Kernels},
@@ -93,8 +94,7 @@ use crate::{
 /// const _: () = assert!(Matrix::<4>::hadamard(Weak::ROW).is_mds());
 /// ```
 ///
-/// For a 16×16 matrix there is the `analysis::Prover` of the crate `hadamix-gf256`. This crate's
-/// `analysis` feature tells how whole rounds diffuse.
+/// The crate `hadamix-workbench` proves a 16×16 matrix, and tells how whole rounds diffuse.
 pub trait Diffusion<const N: usize>: Sized {
     /// The first row. Its entries must XOR to 1, which is what makes the matrix involutory.
     const ROW: [u8; N];

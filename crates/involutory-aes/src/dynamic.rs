@@ -1,13 +1,12 @@
 //! The ciphers whose matrix and key size are chosen at run time.
+//!
+//! The constructors are `inline`, so that only a crate that calls one compiles the kernels.
 
 use core::fmt;
 
 use cipher::consts::U16;
-use hadamix_gf256::{
-    adapter::{Keyed, Mode},
-    impl_block_cipher,
-    simd::Platform,
-};
+use hadamix_gf256::lanes::Platform;
+use hadamix_kernels::traits::{Cipher, Decrypts, Encrypts, Mode};
 
 use crate::{
     Backend, Error, Layer, Scheme, WeakCipher,
@@ -15,6 +14,7 @@ use crate::{
     key_expansion::Key,
     keyed::{OneWayCipher, platform},
     standard::StandardAes,
+    traits::rust_crypto_traits,
 };
 
 /// A built-in cipher whose scheme and key size are chosen at run time. It runs the same kernels as
@@ -39,11 +39,13 @@ impl DynAes {
     /// The cipher on the fastest constant-time back end. The key has 16, 24 or 32 bytes.
     ///
     /// [`Scheme::Scheme2`] is refused, because it never reaches full diffusion.
+    #[inline]
     pub fn new(scheme: Scheme, key: &[u8]) -> Result<Self, Error> {
         Self::with_backend(scheme, key, Backend::detect())
     }
 
     /// The cipher on a chosen back end. Fails if this CPU lacks it, or its feature is off.
+    #[inline]
     pub fn with_backend(scheme: Scheme, key: &[u8], backend: Backend) -> Result<Self, Error> {
         if !scheme.diffuses_fully() {
             return Err(Error::WeakDiffusion);
@@ -52,6 +54,7 @@ impl DynAes {
     }
 
     /// As [`with_backend`](Self::with_backend), but it takes a scheme that never reaches full diffusion.
+    #[inline]
     pub fn new_weak(
         scheme: Scheme,
         key: &[u8],
@@ -73,16 +76,35 @@ impl DynAes {
     }
 
     #[inline(always)]
-    fn in_direction<const INVERSE: bool>(&self, mode: impl Mode<U16>) {
-        let cipher = if INVERSE {
-            &self.decrypt
-        } else {
-            &self.encrypt
-        };
+    fn in_direction<const INVERSE: bool>(&self, cipher: &OneWayCipher, mode: impl Mode<U16>) {
         match self.scheme {
             Scheme::Aes => mode.run(StandardAes::<INVERSE>(cipher)),
             _ => mode.run(cipher),
         }
+    }
+}
+
+impl Encrypts for DynAes {
+    #[inline(always)]
+    fn encrypting(&self, mode: impl Mode<U16>) {
+        self.in_direction::<false>(&self.encrypt, mode);
+    }
+
+    #[inline(always)]
+    fn aes_encryption_keys(&self) -> Option<&[[u8; 16]]> {
+        (self.scheme == Scheme::Aes).then(|| self.encrypt.schedule.all_keys())
+    }
+}
+
+impl Decrypts for DynAes {
+    #[inline(always)]
+    fn decrypting(&self, mode: impl Mode<U16>) {
+        self.in_direction::<true>(&self.decrypt, mode);
+    }
+
+    #[inline(always)]
+    fn aes_decryption_keys(&self) -> Option<&[[u8; 16]]> {
+        (self.scheme == Scheme::Aes).then(|| self.decrypt.schedule.all_keys())
     }
 }
 
@@ -115,11 +137,13 @@ impl SecretMatrixAes {
     /// The layer of standard AES is refused, because it is not involutory. So is a layer with which the
     /// cipher never reaches full diffusion: any 2×2 matrix, one below 16×16 without ShiftRows, and some
     /// with zeros. The time reveals only whether it was refused.
+    #[inline]
     pub fn new(layer: &Layer, key: &[u8]) -> Result<Self, Error> {
         Self::with_backend(layer, key, Backend::detect())
     }
 
     /// The cipher on a chosen back end, which cannot be [`Backend::Table`].
+    #[inline]
     pub fn with_backend(layer: &Layer, key: &[u8], backend: Backend) -> Result<Self, Error> {
         let (platform, key) = Self::parameters(layer, key, backend)?;
         if !layer.diffuses_fully(key.rounds()) {
@@ -129,6 +153,7 @@ impl SecretMatrixAes {
     }
 
     /// As [`with_backend`](Self::with_backend), but it takes a layer that never reaches full diffusion.
+    #[inline]
     pub fn new_weak(
         layer: &Layer,
         key: &[u8],
@@ -160,26 +185,37 @@ impl SecretMatrixAes {
         OneWayCipher::set_both(&mut encrypt, &mut decrypt, key);
         Self { encrypt, decrypt }
     }
+}
 
+impl Encrypts for SecretMatrixAes {
     #[inline(always)]
-    fn in_direction<const INVERSE: bool>(&self, mode: impl Mode<U16>) {
-        mode.run(if INVERSE {
-            &self.decrypt
-        } else {
-            &self.encrypt
-        });
+    fn encrypting(&self, mode: impl Mode<U16>) {
+        mode.run(&self.encrypt);
+    }
+}
+
+impl Decrypts for SecretMatrixAes {
+    #[inline(always)]
+    fn decrypting(&self, mode: impl Mode<U16>) {
+        mode.run(&self.decrypt);
     }
 }
 
 macro_rules! traits {
     ($($type:ident),*) => {$(
-        impl $type {
-            /// One that does not is only ever inside a [`WeakCipher`].
-            const REACHES_FULL_DIFFUSION: bool = true;
+        impl Cipher for $type {
+            const DIFFUSES_FULLY: bool = true;
 
+            #[inline(always)]
+            fn platform(&self) -> Platform {
+                self.encrypt.schedule.platform
+            }
+        }
+
+        impl $type {
             /// The back end in use.
             pub fn backend(&self) -> Backend {
-                self.encrypt.platform().backend()
+                self.platform().backend()
             }
 
             fn write_name(f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -187,7 +223,7 @@ macro_rules! traits {
             }
         }
 
-        impl_block_cipher!([] $type, U16: encrypting, decrypting);
+        rust_crypto_traits!([] $type: encrypt, decrypt);
     )*};
 }
 

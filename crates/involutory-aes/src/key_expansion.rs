@@ -2,29 +2,27 @@
 
 use hadamix_gf256::{
     Gf256, SBOX,
-    lanes::{Packed, WholeBlocks},
-    portable::Swar,
-    simd::{Job, Platform, Vector},
+    lanes::{Job, Packed, Platform, Swar, Vector, WholeBlocks},
 };
 
 use crate::Error;
 
 /// Room for the round keys of a 256-bit key.
-pub type RoundKeys = [[u8; 16]; 15];
+pub(crate) type RoundKeys = [[u8; 16]; 15];
 
 /// The rounds that FIPS-197 gives a key of this length.
 #[inline]
-pub const fn rounds_of(key_bytes: usize) -> usize {
+pub(crate) const fn rounds_of(key_bytes: usize) -> usize {
     key_bytes / 4 + 6
 }
 
 /// A key of 16, 24 or 32 bytes.
 #[derive(Clone, Copy)]
-pub struct Key<'a>(&'a [u8]);
+pub(crate) struct Key<'a>(&'a [u8]);
 
 impl<'a> Key<'a> {
     #[inline]
-    pub const fn new(bytes: &'a [u8]) -> Result<Self, Error> {
+    pub(crate) const fn new(bytes: &'a [u8]) -> Result<Self, Error> {
         match bytes.len() {
             16 | 24 | 32 => Ok(Self(bytes)),
             length => Err(Error::KeyLength(length)),
@@ -32,7 +30,7 @@ impl<'a> Key<'a> {
     }
 
     #[inline]
-    pub const fn fixed<const BYTES: usize>(bytes: &'a [u8; BYTES]) -> Self {
+    pub(crate) const fn fixed<const BYTES: usize>(bytes: &'a [u8; BYTES]) -> Self {
         const {
             assert!(
                 matches!(BYTES, 16 | 24 | 32),
@@ -43,17 +41,17 @@ impl<'a> Key<'a> {
     }
 
     #[inline]
-    pub const fn rounds(self) -> usize {
+    pub(crate) const fn rounds(self) -> usize {
         rounds_of(self.0.len())
     }
 
     /// Expands with the back end's own S-box.
-    pub fn expand(self, platform: Platform, keys: &mut RoundKeys) {
+    pub(crate) fn expand(self, platform: Platform, keys: &mut RoundKeys) {
         platform.run_narrow(Expansion(&self, keys));
     }
 
     /// Expands by table lookups.
-    pub fn expand_vartime(self, keys: &mut RoundKeys) {
+    pub(crate) fn expand_vartime(self, keys: &mut RoundKeys) {
         self.expand_with(Swar, keys, |x, addend| {
             let mut bytes = [0; 16];
             x.store(&mut bytes);

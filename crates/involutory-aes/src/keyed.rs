@@ -4,10 +4,10 @@ use cipher::{
     InOutBuf,
     consts::{U16, U32, U64},
 };
-use hadamix_gf256::{
-    adapter::{self, Batches, Keyed, Work},
-    hadamard::subset_factors,
-    simd::Platform,
+use hadamix_gf256::{hadamard::subset_factors, lanes::Platform};
+use hadamix_kernels::{
+    batch::{self, Batches, Work},
+    traits::Keyed,
 };
 
 use crate::{Backend, BackendError, kernels::Kernels, key_expansion::Key, schedule::Schedule};
@@ -81,7 +81,7 @@ impl OneWayCipher {
     }
 }
 
-impl adapter::Kernels<16> for &OneWayCipher {
+impl batch::Kernels<16> for &OneWayCipher {
     #[inline(always)]
     fn batches(self, batches: &mut Batches<'_>) {
         (self.kernels.batches)(&self.schedule, batches);
@@ -123,6 +123,6 @@ impl Keyed for &OneWayCipher {
     }
 
     fn run(self, work: &mut Work<'_>) {
-        adapter::share(self, work);
+        batch::share(self, work);
     }
 }

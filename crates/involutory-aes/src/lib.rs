@@ -6,15 +6,19 @@ mod any_layer;
 mod diffusion;
 mod dynamic;
 mod error;
+#[cfg(feature = "hazmat")]
+pub mod hazmat;
 mod kernels;
-#[doc(hidden)]
-pub mod key_expansion;
+mod key_expansion;
 mod keyed;
 mod layer;
+#[cfg(all(feature = "precompile", not(test)))]
+mod precompile;
 pub mod reference;
 mod schedule;
 mod schemes;
 mod standard;
+mod traits;
 mod typed;
 
 pub use any_layer::AnyLayerAes;
@@ -24,10 +28,13 @@ pub use cipher04;
 pub use diffusion::Diffusion;
 pub use dynamic::{DynAes, SecretMatrixAes};
 pub use error::Error;
-#[doc(inline)]
-pub use hadamix_gf256::adapter::{Ctr, CtrCipher, WeakCipher};
 pub use hadamix_gf256::{
     Backend, BackendError, LayerError, LinearLayer, LinearMap, Matrix, Permutation,
+};
+#[doc(inline)]
+pub use hadamix_kernels::{
+    modes::{Ctr, CtrCipher},
+    traits::WeakCipher,
 };
 pub use layer::Layer;
 pub use schemes::*;

@@ -67,15 +67,13 @@ pub struct Reference {
 impl Reference {
     /// The cipher with the 10, 12 or 14 rounds of a key of 16, 24 or 32 bytes.
     pub fn new(layer: &LinearLayer, key: &[u8]) -> Result<Self, Error> {
-        let key = Key::new(key)?;
-        let mut round_keys = RoundKeys::default();
-        key.expand_vartime(&mut round_keys);
+        let rounds = Key::new(key)?.rounds();
         Ok(Self {
             layer: layer.clone(),
             inverse: layer.inverse_steps(),
-            round_keys,
-            full_rounds: key.rounds(),
-            rounds: key.rounds(),
+            round_keys: round_keys(key)?,
+            full_rounds: rounds,
+            rounds,
         })
     }
 
@@ -150,6 +148,13 @@ impl core::fmt::Debug for Reference {
             .field("rounds", &self.rounds)
             .finish_non_exhaustive()
     }
+}
+
+/// The 11, 13 or 15 round keys of a key of 16, 24 or 32 bytes, followed by zeros.
+pub fn round_keys(key: &[u8]) -> Result<[[u8; 16]; 15], Error> {
+    let mut round_keys = RoundKeys::default();
+    Key::new(key)?.expand_vartime(&mut round_keys);
+    Ok(round_keys)
 }
 
 /// [`Reference::encrypt`] with all the rounds.

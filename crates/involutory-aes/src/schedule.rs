@@ -1,6 +1,6 @@
 //! What the kernels know of one direction of a keyed cipher.
 
-use hadamix_gf256::simd::Platform;
+use hadamix_gf256::lanes::Platform;
 
 use crate::key_expansion::{Key, RoundKeys};
 
@@ -47,7 +47,7 @@ impl Schedule {
     #[inline(always)]
     pub(crate) fn reverse(&mut self) {
         self.inverse = true;
-        let count = self.keys().1.len() + 2;
+        let count = self.all_keys().len();
         self.keys[..count].reverse();
     }
 
@@ -55,7 +55,7 @@ impl Schedule {
     #[inline(always)]
     pub(crate) fn copy_reversed(&mut self, encrypt: &Self) {
         (self.rounds, self.inverse) = (encrypt.rounds, true);
-        let reversed = encrypt.keys[..encrypt.keys().1.len() + 2].iter().rev();
+        let reversed = encrypt.all_keys().iter().rev();
         for (to, from) in self.keys.iter_mut().zip(reversed) {
             *to = *from;
         }
@@ -80,6 +80,12 @@ impl Schedule {
     ) -> (&[u8; 16], &[[u8; 16]], &[u8; 16]) {
         let rounds = usize::from(self.rounds).clamp(ROUNDS, 14);
         (&self.keys[0], &self.keys[1..rounds], &self.keys[rounds])
+    }
+
+    /// All the round keys, in the order of use.
+    #[inline(always)]
+    pub(crate) fn all_keys(&self) -> &[[u8; 16]] {
+        &self.keys[..self.keys().1.len() + 2]
     }
 
     /// The keys of the rounds with a matrix.

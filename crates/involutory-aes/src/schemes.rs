@@ -7,19 +7,9 @@ use hadamix_gf256::{LinearLayer, named};
 
 use crate::{
     Diffusion, Error, InvolutoryAes, InvolutoryAesDec, InvolutoryAesEnc, Layer,
-    diffusion::{ForKernels, Sealed, diffuses_fully},
+    diffusion::{Sealed, diffuses_fully},
     kernels::Kernels,
 };
-
-/// Standard AES has kernels of its own, as its matrix is not an involution.
-macro_rules! kernels_of {
-    (Aes, $size:literal) => {
-        Kernels::standard()
-    };
-    ($variant:ident, $size:literal) => {
-        Kernels::fixed::<ForKernels<matrices::$variant>, $size>()
-    };
-}
 
 /// The item, with a compiler warning if the brackets hold one.
 macro_rules! deprecated_if {
@@ -29,11 +19,16 @@ macro_rules! deprecated_if {
     };
 }
 
-/// Declares everything about the built-in ciphers, from the list in gf256's named.rs.
+/// Declares everything about the built-in ciphers.
+///
+/// An entry has the cipher's variant, its name, the end of its `AlgorithmName`, its matrix in
+/// [`named`], its kernels unless they are those of any involution, the compiler's warning if it never
+/// diffuses fully, and its type aliases with their key bytes.
 macro_rules! schemes {
     ($(
         #[doc = $doc:literal]
-        $variant:ident($name:literal, $suffix:literal, file_number: $number:literal) = $matrix:ident: $size:literal, shift_rows: $shift:literal,
+        $variant:ident($name:literal, $suffix:literal) = $matrix:ident: $size:literal, shift_rows: $shift:literal,
+        $(kernels: $kernels:expr,)?
         deprecated: $warning:tt,
         $($alias:ident $enc_alias:ident $dec_alias:ident $key_bytes:literal),*;
     )*) => {
@@ -65,6 +60,7 @@ macro_rules! schemes {
                 }
             }
 
+            #[inline]
             pub(crate) fn kernels(self) -> &'static Kernels {
                 match self {
                     $(Self::$variant => matrices::$variant::KERNELS,)*
@@ -88,11 +84,7 @@ macro_rules! schemes {
                 const NAME: &'static str = $suffix;
                 const IS_STANDARD: Sealed = Sealed(matches!(Scheme::$variant, Scheme::Aes));
                 const IS_DEPRECATED: Sealed = Sealed(!<[&str]>::is_empty(&$warning));
-                // A static, so that the kernels are compiled once, here, and not in every user.
-                const KERNELS: &'static Kernels = {
-                    static KERNELS: Kernels = kernels_of!($variant, $size);
-                    &KERNELS
-                };
+                $(const KERNELS: &'static Kernels = $kernels;)?
             }
 
             $(
@@ -118,7 +110,50 @@ macro_rules! schemes {
     };
 }
 
-hadamix_gf256::each_scheme!(schemes);
+schemes! {
+    /// Standard AES, as in FIPS-197. Its matrix is circulant, and not involutory.
+    Aes("aes", "") = AES: 4, shift_rows: true,
+    kernels: Kernels::STANDARD,
+    deprecated: [],
+    Aes128 Aes128Enc Aes128Dec 16,
+    Aes192 Aes192Enc Aes192Dec 24,
+    Aes256 Aes256Enc Aes256Dec 32;
+
+    /// Scheme 1, for research: AES with the involutory MDS matrix had(01, 02, 04, 06).
+    Scheme1("scheme1", "Scheme1") = SCHEME1: 4, shift_rows: true,
+    deprecated: [],
+    Aes128Scheme1 Aes128Scheme1Enc Aes128Scheme1Dec 16,
+    Aes192Scheme1 Aes192Scheme1Enc Aes192Scheme1Dec 24,
+    Aes256Scheme1 Aes256Scheme1Enc Aes256Scheme1Dec 32;
+
+    /// **Flawed: the two halves of the block never mix**, so this is two independent 64-bit ciphers, and CTR mode leaks half the plaintext. It is Scheme 2 as published, with an 8×8 matrix and no ShiftRows; `Scheme2Shift` is the repair.
+    Scheme2("scheme2", "Scheme2") = SCHEME2: 8, shift_rows: false,
+    deprecated: ["the halves of Scheme 2's block never mix, so modes leak plaintext; use its repair, Scheme2Shift, as in `Aes128Scheme2Shift`"],
+    Aes128Scheme2 Aes128Scheme2Enc Aes128Scheme2Dec 16,
+    Aes192Scheme2 Aes192Scheme2Enc Aes192Scheme2Dec 24,
+    Aes256Scheme2 Aes256Scheme2Enc Aes256Scheme2Dec 32;
+
+    /// **Flawed: the matrix is not MDS.** Its branch number is 12, not the 17 that its paper claims. It is Scheme 3 as published, with a 16×16 matrix and no ShiftRows; `Scheme3Mds` is the repair.
+    Scheme3("scheme3", "Scheme3") = SCHEME3: 16, shift_rows: false,
+    deprecated: [],
+    Aes128Scheme3 Aes128Scheme3Enc Aes128Scheme3Dec 16,
+    Aes192Scheme3 Aes192Scheme3Enc Aes192Scheme3Dec 24,
+    Aes256Scheme3 Aes256Scheme3Enc Aes256Scheme3Dec 32;
+
+    /// The repair of Scheme 2, for research: the same 8×8 matrix, with ShiftRows.
+    Scheme2Shift("scheme2-shift", "Scheme2Shift") = SCHEME2: 8, shift_rows: true,
+    deprecated: [],
+    Aes128Scheme2Shift Aes128Scheme2ShiftEnc Aes128Scheme2ShiftDec 16,
+    Aes192Scheme2Shift Aes192Scheme2ShiftEnc Aes192Scheme2ShiftDec 24,
+    Aes256Scheme2Shift Aes256Scheme2ShiftEnc Aes256Scheme2ShiftDec 32;
+
+    /// The repair of Scheme 3, for research: a 16×16 involutory matrix that is MDS.
+    Scheme3Mds("scheme3-mds", "Scheme3Mds") = SCHEME3_MDS: 16, shift_rows: false,
+    deprecated: [],
+    Aes128Scheme3Mds Aes128Scheme3MdsEnc Aes128Scheme3MdsDec 16,
+    Aes192Scheme3Mds Aes192Scheme3MdsEnc Aes192Scheme3MdsDec 24,
+    Aes256Scheme3Mds Aes256Scheme3MdsEnc Aes256Scheme3MdsDec 32;
+}
 
 impl From<Scheme> for LinearLayer {
     fn from(scheme: Scheme) -> Self {

@@ -4,10 +4,8 @@ use cipher::{
     InOutBuf,
     consts::{U4, U8, U16},
 };
-use hadamix_gf256::{
-    adapter::{Keyed, Work},
-    simd::{Platform, Vector},
-};
+use hadamix_gf256::lanes::{Platform, Vector};
+use hadamix_kernels::{batch::Work, traits::Keyed};
 
 use crate::{kernels::instructions, keyed::OneWayCipher};
 

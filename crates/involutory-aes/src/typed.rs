@@ -3,11 +3,8 @@
 use core::{fmt, marker::PhantomData};
 
 use cipher::consts::{U16, U24, U32};
-use hadamix_gf256::{
-    adapter::{Keyed, Mode},
-    impl_block_cipher,
-    simd::{Platform, memory::in_place},
-};
+use hadamix_gf256::lanes::Platform;
+use hadamix_kernels::traits::{Cipher, Decrypts, Encrypts, Mode, in_place};
 
 use crate::{
     Backend, BackendError, Diffusion, WeakCipher,
@@ -15,6 +12,7 @@ use crate::{
     key_expansion::Key,
     keyed::{OneWayCipher, platform},
     standard::StandardAes,
+    traits::rust_crypto_traits,
 };
 
 /// AES with the `N`×`N` matrix `M` in place of MixColumns, and a key of 16, 24 or 32 bytes.
@@ -72,7 +70,7 @@ pub struct InvolutoryAesDec<M, const N: usize, const KEY_BYTES: usize> {
 
 /// What the encrypt-only and the decrypt-only form have in common.
 macro_rules! one_way {
-    ($type:ident, $set_key:ident) => {
+    ($type:ident, $set_key:ident, inverse: $inverse:literal, $direction:ident: $run:ident, $keys:ident) => {
         impl<M: Diffusion<N>, const N: usize, const KEY_BYTES: usize> $type<M, N, KEY_BYTES> {
             #[inline]
             fn on(platform: Platform, key: &[u8; KEY_BYTES]) -> Self {
@@ -89,19 +87,23 @@ macro_rules! one_way {
                     matrix: PhantomData,
                 }
             }
+        }
 
-            /// The back end in use.
-            pub fn backend(&self) -> Backend {
-                self.cipher.platform().backend()
-            }
-
+        impl<M: Diffusion<N>, const N: usize, const KEY_BYTES: usize> $direction
+            for $type<M, N, KEY_BYTES>
+        {
             #[inline(always)]
-            fn in_direction<const INVERSE: bool>(&self, mode: impl Mode<U16>) {
+            fn $run(&self, mode: impl Mode<U16>) {
                 if const { M::IS_STANDARD.0 } {
-                    mode.run(StandardAes::<INVERSE>(&self.cipher))
+                    mode.run(StandardAes::<$inverse>(&self.cipher))
                 } else {
                     mode.run(&self.cipher)
                 }
+            }
+
+            #[inline(always)]
+            fn $keys(&self) -> Option<&[[u8; 16]]> {
+                M::IS_STANDARD.0.then(|| self.cipher.schedule.all_keys())
             }
         }
 
@@ -117,8 +119,8 @@ macro_rules! one_way {
     };
 }
 
-one_way!(InvolutoryAesEnc, set_key);
-one_way!(InvolutoryAesDec, set_inverse_key);
+one_way!(InvolutoryAesEnc, set_key, inverse: false, Encrypts: encrypting, aes_encryption_keys);
+one_way!(InvolutoryAesDec, set_inverse_key, inverse: true, Decrypts: decrypting, aes_decryption_keys);
 
 impl<M: Diffusion<N>, const N: usize, const KEY_BYTES: usize> InvolutoryAes<M, N, KEY_BYTES> {
     #[inline]
@@ -135,19 +137,33 @@ impl<M: Diffusion<N>, const N: usize, const KEY_BYTES: usize> InvolutoryAes<M, N
             );
         })
     }
+}
 
-    /// The back end in use.
-    pub fn backend(&self) -> Backend {
-        self.encryptor.backend()
+impl<M: Diffusion<N>, const N: usize, const KEY_BYTES: usize> Encrypts
+    for InvolutoryAes<M, N, KEY_BYTES>
+{
+    #[inline(always)]
+    fn encrypting(&self, mode: impl Mode<U16>) {
+        self.encryptor.encrypting(mode);
     }
 
     #[inline(always)]
-    fn in_direction<const INVERSE: bool>(&self, mode: impl Mode<U16>) {
-        if INVERSE {
-            self.decryptor.in_direction::<INVERSE>(mode);
-        } else {
-            self.encryptor.in_direction::<INVERSE>(mode);
-        }
+    fn aes_encryption_keys(&self) -> Option<&[[u8; 16]]> {
+        self.encryptor.aes_encryption_keys()
+    }
+}
+
+impl<M: Diffusion<N>, const N: usize, const KEY_BYTES: usize> Decrypts
+    for InvolutoryAes<M, N, KEY_BYTES>
+{
+    #[inline(always)]
+    fn decrypting(&self, mode: impl Mode<U16>) {
+        self.decryptor.decrypting(mode);
+    }
+
+    #[inline(always)]
+    fn aes_decryption_keys(&self) -> Option<&[[u8; 16]]> {
+        self.decryptor.aes_decryption_keys()
     }
 }
 
@@ -166,7 +182,7 @@ impl<M: Diffusion<N>, const N: usize, const KEY_BYTES: usize>
     #[inline]
     fn from(encryptor: &InvolutoryAesEnc<M, N, KEY_BYTES>) -> Self {
         in_place(
-            move || Self::blank(encryptor.cipher.platform()),
+            move || Self::blank(encryptor.platform()),
             move |blank| blank.cipher.set_inverse_of(&encryptor.cipher),
         )
     }
@@ -204,10 +220,17 @@ impl<M: Diffusion<N>, const N: usize, const KEY_BYTES: usize>
 
 /// What all three forms have in common.
 macro_rules! cipher_type {
-    ($type:ident, $suffix:literal: $($direction:ident),+) => {
-        impl<M: Diffusion<N>, const N: usize, const KEY_BYTES: usize> $type<M, N, KEY_BYTES> {
-            const REACHES_FULL_DIFFUSION: bool = diffuses_fully::<M, N>(KEY_BYTES);
+    ($type:ident, $suffix:literal, $($cipher:ident).+: $($direction:ident),+) => {
+        impl<M: Diffusion<N>, const N: usize, const KEY_BYTES: usize> Cipher for $type<M, N, KEY_BYTES> {
+            const DIFFUSES_FULLY: bool = diffuses_fully::<M, N>(KEY_BYTES);
 
+            #[inline(always)]
+            fn platform(&self) -> Platform {
+                self.$($cipher).+.schedule.platform
+            }
+        }
+
+        impl<M: Diffusion<N>, const N: usize, const KEY_BYTES: usize> $type<M, N, KEY_BYTES> {
             /// The cipher on a chosen back end. Fails if this CPU lacks it, or its feature is off.
             pub fn with_backend(key: &[u8; KEY_BYTES], backend: Backend) -> Result<Self, BackendError> {
                 Ok(Self::checked_on(platform(backend)?, key))
@@ -219,11 +242,16 @@ macro_rules! cipher_type {
                 Ok(WeakCipher::new(Self::on(platform(backend)?, key)))
             }
 
+            /// The back end in use.
+            pub fn backend(&self) -> Backend {
+                self.platform().backend()
+            }
+
             #[inline(always)]
             fn checked_on(platform: Platform, key: &[u8; KEY_BYTES]) -> Self {
                 const {
                     assert!(
-                        Self::REACHES_FULL_DIFFUSION || M::IS_DEPRECATED.0,
+                        Self::DIFFUSES_FULLY || M::IS_DEPRECATED.0,
                         "this cipher never reaches full diffusion, so modes would leak plaintext; \
                          an MDS matrix of 4×4 or more does with ShiftRows; to study this one, use `new_weak`"
                     );
@@ -236,8 +264,8 @@ macro_rules! cipher_type {
             }
         }
 
-        impl_block_cipher!(
-            [M: Diffusion<N>, const N: usize, const KEY_BYTES: usize] $type<M, N, KEY_BYTES>, U16: $($direction),+
+        rust_crypto_traits!(
+            [M: Diffusion<N>, const N: usize, const KEY_BYTES: usize] $type<M, N, KEY_BYTES>: $($direction),+
         );
         cipher_type!(@cipher, $type: 16 U16, 24 U24, 32 U32);
         #[cfg(feature = "cipher04")]
@@ -257,6 +285,6 @@ macro_rules! cipher_type {
     )*};
 }
 
-cipher_type!(InvolutoryAes, "": encrypting, decrypting);
-cipher_type!(InvolutoryAesEnc, "Enc": encrypting);
-cipher_type!(InvolutoryAesDec, "Dec": decrypting);
+cipher_type!(InvolutoryAes, "", encryptor.cipher: encrypt, decrypt);
+cipher_type!(InvolutoryAesEnc, "Enc", cipher: encrypt);
+cipher_type!(InvolutoryAesDec, "Dec", cipher: decrypt);

@@ -5,11 +5,12 @@
 //! pays for the seven instructions that turn a register there and back.
 
 use hadamix_gf256::{
-    fixed::{mix_column, offset_before},
-    lanes::Packed,
-    simd::Vector,
-    sliced::rotate_indices,
+    lanes::{Packed, Vector},
     unroll,
+};
+use hadamix_kernels::{
+    fixed::{mix_column, offset_before},
+    sliced::rotate_indices,
 };
 
 use super::words::{ByWord, InRegisters};

@@ -9,11 +9,8 @@ mod table;
 mod words;
 
 use cipher::InOutBuf;
-use hadamix_gf256::{
-    adapter::Batches,
-    portable::Swar,
-    simd::{Job, Platform, Vector},
-};
+use hadamix_gf256::lanes::{Job, Platform, Swar, Vector};
+use hadamix_kernels::batch::Batches;
 
 use crate::{
     key::Parameters,

@@ -1,9 +1,7 @@
 //! A few blocks, with both words of a pair in one run of 16 bytes.
 
-use hadamix_gf256::{
-    fixed,
-    lanes::{Packed, WholeBlocks},
-};
+use hadamix_gf256::lanes::{Packed, WholeBlocks};
+use hadamix_kernels::fixed;
 
 use crate::round::{Matrix, Pairs, State, WholePairs};
 

@@ -2,11 +2,11 @@
 
 use core::array::from_fn;
 
-use hadamix_gf256::{
-    adapter::Batches,
+use hadamix_gf256::lanes::Planes;
+use hadamix_kernels::{
+    batch::Batches,
     fixed::mix_column,
-    portable::{BitPlanes, Planes},
-    sliced::{gather_word, scatter_word},
+    sliced::{BitPlanes, gather_word, scatter_word},
 };
 
 use super::words::{ByWord, Words};
@@ -73,7 +73,7 @@ impl Words for InPlanes {
     #[inline(never)]
     fn f(self, a: &Word) -> Word {
         let mut bytes: [Planes; 8] = from_fn(|i| Planes(a.as_chunks().0[i]));
-        BitPlanes.substitute(false, &mut bytes);
+        Planes::substitute(false, &mut bytes);
         let mut mixed = bytes;
         mix_column::<Matrix, _, 8>(BitPlanes, &bytes, &mut mixed);
         from_fn(|bit| mixed[bit / 8].0[bit % 8])

@@ -2,11 +2,10 @@
 
 use cipher::InOutBuf;
 use hadamix_gf256::{
-    adapter::{Batches, CounterBlock},
-    lanes::{Packed, Products, WholeBlocks},
-    simd::Vector,
+    lanes::{Packed, Products, Vector, WholeBlocks},
     unroll,
 };
+use hadamix_kernels::batch::{Batches, CounterBlock};
 
 use super::{
     columns::InColumns,

@@ -1,7 +1,8 @@
 //! The `table` back end, which is the method of FALCON's paper: F is eight lookups of a word each.
 //! **Variable-time.**
 
-use hadamix_gf256::{SBOX, named, tables::Tables};
+use hadamix_gf256::{SBOX, named};
+use hadamix_kernels::fixed::Tables;
 
 use super::words::{ByWord, Words};
 use crate::round::{State, WholePairs};

@@ -1,9 +1,7 @@
 //! A pair as two values, each with one word.
 
-use hadamix_gf256::{
-    fixed,
-    lanes::{Packed, WholeBlocks},
-};
+use hadamix_gf256::lanes::{Packed, WholeBlocks};
+use hadamix_kernels::fixed;
 
 use crate::round::{Matrix, Pairs};
 

@@ -39,14 +39,24 @@ impl<const POLY: u16> Gf256<POLY> {
     /// If the two lengths differ.
     #[track_caller]
     pub fn mul_add_slice(self, bytes: &[u8], sums: &mut [u8]) {
-        assert_eq!(bytes.len(), sums.len(), "the slices must be equally long");
         self.scale_on(Platform::detect(), Some(bytes), sums);
     }
 
-    /// Either of those on a chosen back end, for the checks. With a `source`, its products are added to
-    /// `output`. Otherwise `output` is multiplied in place.
-    #[doc(hidden)]
+    /// Multiplies on a chosen back end. With a `source` this is [`mul_add_slice`](Self::mul_add_slice),
+    /// which adds the products to `output`. Without one it is [`mul_slice`](Self::mul_slice).
+    ///
+    /// # Panics
+    ///
+    /// If `source` and `output` differ in length.
+    #[track_caller]
     pub fn scale_on(self, platform: Platform, source: Option<&[u8]>, output: &mut [u8]) {
+        if let Some(source) = source {
+            assert_eq!(
+                source.len(),
+                output.len(),
+                "the slices must be equally long"
+            );
+        }
         scale(platform, self.bit_images(), source, output);
     }
 
@@ -56,7 +66,9 @@ impl<const POLY: u16> Gf256<POLY> {
     }
 }
 
-/// This is not generic, so that all fields share one copy of the kernels.
+/// This is not generic, so that all fields share one copy of the kernels. It is `inline`, so that only
+/// a crate that calls it compiles them.
+#[inline]
 fn scale(platform: Platform, images: [u8; 8], source: Option<&[u8]>, output: &mut [u8]) {
     platform.run(Scale {
         images,
@@ -95,7 +107,7 @@ impl Job for Scale<'_> {
         tail.portable();
     }
 
-    #[inline(never)]
+    #[inline]
     fn portable(self) {
         let product = |byte| linear_image(&self.images, byte);
         match self.source {

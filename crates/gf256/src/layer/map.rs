@@ -1,4 +1,7 @@
 //! Linear maps over GF(2) on up to 128 bits.
+//!
+//! The crate `hadamix-logic` has a general matrix of bits, with an elimination of its own. This one
+//! stays beside it because it has a fixed size: it can be a `const`, and needs no allocator.
 
 use core::{array, fmt};
 
@@ -65,7 +68,6 @@ impl LinearMap {
     }
 
     /// The matrix over the field of `polynomial` for which `product(i, j, x)` is M\[i\]\[j\]·x.
-    #[doc(hidden)]
     pub fn over_field(
         polynomial: u16,
         words: usize,

@@ -49,7 +49,6 @@ impl LinearLayer {
     }
 
     /// As [`new`](Self::new), but a column may also be one byte, which only the analysis takes.
-    #[doc(hidden)]
     pub fn of_any_column(map: LinearMap) -> Result<Self, LayerError> {
         let bits = map.bits();
         if let Some(degree @ 2..8) = map.polynomial().map(u16::ilog2) {

@@ -42,7 +42,6 @@ impl Permutation {
     }
 
     /// [`SHIFT_ROWS`](Self::SHIFT_ROWS) if `wanted`, and otherwise [`IDENTITY`](Self::IDENTITY).
-    #[doc(hidden)]
     pub const fn shift_rows_if(wanted: bool) -> Self {
         if wanted {
             Self::SHIFT_ROWS

@@ -3,7 +3,7 @@
 use core::{array, hint::black_box};
 
 use super::{LinearLayer, Permutation};
-use crate::patterns::tabulate;
+use crate::tabulate;
 
 /// For each byte of the state, a bit for each byte of the input that can affect it.
 pub type Sources = [u16; 16];

@@ -3,7 +3,7 @@
 mod mds;
 mod operators;
 
-use crate::{Gf256, patterns::tabulate};
+use crate::{Gf256, tabulate};
 
 /// An `N`×`N` matrix over [`Gf256<POLY>`], which acts on column vectors.
 ///

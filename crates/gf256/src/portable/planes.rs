@@ -1,14 +1,11 @@
-//! Batches: 64 bytes as eight bit planes.
+//! 64 bytes as eight bit planes, on which the S-box is a circuit of plain logic.
 
-use core::{hint::black_box, ops::BitXor};
+use core::ops::BitXor;
 
-use super::{maybe_in_line, out_of_line, sbox};
-use crate::{
-    lanes::{ByDoubling, ByteMap, Lanes, MapsBytes},
-    unroll,
-};
+use super::sbox;
+use crate::unroll;
 
-/// 64 bytes; word i holds bit i of each.
+/// 64 bytes as eight *bit planes*: word i holds bit i of each byte.
 #[derive(Clone, Copy)]
 pub struct Planes(pub [u64; 8]);
 
@@ -30,91 +27,16 @@ impl BitXor for Planes {
     }
 }
 
-/// Arithmetic on [`Planes`].
-#[derive(Clone, Copy)]
-pub struct BitPlanes;
-
-impl Lanes for BitPlanes {
-    type Bytes = Planes;
-    type Secret = Planes;
-    type Products = ByDoubling;
-
+impl Planes {
+    /// The same byte, which may be secret, in all 64 places.
     #[inline(always)]
-    fn apart<T>(self, work: impl FnOnce() -> T) -> T {
-        out_of_line(work)
+    pub fn splat(byte: u8) -> Self {
+        Self(each_plane!(BIT => ((byte as i64) << (63 - BIT) >> 63) as u64))
     }
 
+    /// Applies the S-box, or its inverse, to every byte of each value.
     #[inline(always)]
-    fn once<T>(self, work: impl FnOnce() -> T) -> T {
-        maybe_in_line(work)
-    }
-
-    #[inline(always)]
-    fn splat(self, byte: u8) -> Planes {
-        Planes(each_plane!(BIT => ((byte as i64) << (63 - BIT) >> 63) as u64))
-    }
-
-    /// With a constant factor this folds into some forty XORs, but only in an optimised build.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    #[cfg_attr(debug_assertions, inline)]
-    #[allow(unused_assignments)] // After the last bit.
-    fn scale(self, factor: u8, &(mut x): &Planes) -> Planes {
-        let mut product = self.splat(0);
-        unroll!(BIT in 8 => {
-            if factor >> BIT & 1 == 1 {
-                product = product ^ x;
-            }
-            if factor >> BIT <= 1 {
-                return product;
-            }
-            x = self.double(&x);
-        });
-        unreachable!("a byte has eight bits")
-    }
-
-    #[inline(always)]
-    fn double(self, &Planes([b0, b1, b2, b3, b4, b5, b6, b7]): &Planes) -> Planes {
-        Planes([b7, b0 ^ b7, b1, b2 ^ b7, b3 ^ b7, b4, b5, b6])
-    }
-
-    #[inline(always)]
-    fn secret(self, factor: u8) -> Planes {
-        // Hides that the words are masks, which the optimiser could turn into branches.
-        black_box(self.splat(factor))
-    }
-
-    #[inline(never)]
-    fn scale_secret(self, factor: &Planes, &(mut x): &Planes) -> Planes {
-        let mut product = [0; 8];
-        for mask in factor.0 {
-            for (sum, plane) in product.iter_mut().zip(x.0) {
-                *sum ^= plane & mask;
-            }
-            x = self.double(&x);
-        }
-        Planes(product)
-    }
-}
-
-impl MapsBytes for BitPlanes {
-    fn byte_map(images: [u8; 8]) -> ByteMap {
-        [u128::from(u64::from_le_bytes(images)).to_le_bytes(); 2]
-    }
-
-    #[inline(never)]
-    fn map_bytes(self, map: &ByteMap, x: &Planes) -> Planes {
-        let terms = x.0.iter().zip(map[0]).map(|(plane, image)| {
-            let Planes(masks) = self.splat(image);
-            Planes(each_plane!(BIT => masks[BIT] & plane))
-        });
-        terms.fold(self.splat(0), Planes::bitxor)
-    }
-}
-
-impl BitPlanes {
-    /// The S-box, or its inverse, on each value.
-    #[inline(always)]
-    pub fn substitute(self, inverse: bool, values: &mut [Planes]) {
+    pub fn substitute(inverse: bool, values: &mut [Self]) {
         if inverse {
             unsubstitute_all(values)
         } else {

@@ -3,13 +3,12 @@
 use core::{array::from_fn, hint::black_box, ops::BitXor};
 
 use super::{
-    BitPlanes, maybe_in_line, out_of_line,
+    Planes,
     sbox::{self, Word},
 };
 use crate::{
-    lanes::{ByDoubling, Lanes, Packed, WholeBlocks},
+    lanes::{ByDoubling, Lanes, Packed, WholeBlocks, patterns::Pattern},
     mix_column::double_bytes,
-    patterns::Pattern,
 };
 
 /// 16 bytes as two little-endian words.
@@ -155,7 +154,8 @@ impl Packed for TwoWords {
     }
 }
 
-/// Arithmetic on [`TwoWords`].
+/// The lanes of the portable back end for one block. The name stands for "SIMD within a register": it
+/// works on the bytes of [`TwoWords`] with masks and shifts.
 #[derive(Clone, Copy)]
 pub struct Swar;
 
@@ -166,11 +166,19 @@ impl Lanes for Swar {
 
     #[inline(always)]
     fn apart<T>(self, work: impl FnOnce() -> T) -> T {
+        #[inline(never)]
+        fn out_of_line<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
         out_of_line(work)
     }
 
     #[inline(always)]
     fn once<T>(self, work: impl FnOnce() -> T) -> T {
+        #[inline]
+        fn maybe_in_line<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
         maybe_in_line(work)
     }
 
@@ -192,7 +200,7 @@ impl Lanes for Swar {
 
     fn secret(self, factor: u8) -> [u64; 8] {
         // Hides that the words are masks, which the optimiser could turn into branches.
-        black_box(BitPlanes.splat(factor).0)
+        black_box(Planes::splat(factor).0)
     }
 
     #[inline(always)]

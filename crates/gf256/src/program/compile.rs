@@ -58,7 +58,7 @@ impl Compiled {
             outputs: [0; 16],
             slots: program.inputs,
         };
-        let mut slot_of = crate::patterns::tabulate!(16 + MOST_STEPS, 0, |input| input as u8);
+        let mut slot_of = crate::tabulate!(16 + MOST_STEPS, 0, |input| input as u8);
         let (mut taken, mut at) = ((1_u64 << program.inputs) - 1, 0);
         while at < program.len {
             let [a, b] = operands(program.steps[at]);

@@ -5,11 +5,8 @@
 //! for the optimiser to fold.
 
 mod compile;
-mod on_lanes;
 mod run;
 
-pub use on_lanes::WithSecrets;
-pub(crate) use on_lanes::{OnLanes, OnMapped};
 pub use run::{Indexed, Machine, Product, run};
 
 use crate::{Gf256, multiply::peasant};
@@ -18,7 +15,7 @@ use crate::{Gf256, multiply::peasant};
 pub type Signal = u16;
 
 /// The value zero, which no step has to make.
-pub(crate) const ZERO: Signal = Signal::MAX;
+pub const ZERO: Signal = Signal::MAX;
 
 /// One operation on earlier signals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,7 +56,7 @@ pub(crate) const INPUTS: [Signal; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 1
 
 impl Program {
     /// A program with no steps and no outputs yet.
-    pub(crate) const fn new(inputs: usize) -> Self {
+    pub const fn new(inputs: usize) -> Self {
         Self {
             inputs,
             steps: [Step::Double(0); MOST_STEPS],
@@ -79,7 +76,8 @@ impl Program {
         program
     }
 
-    pub(crate) const fn set_outputs(&mut self, outputs: &[Signal]) {
+    /// Names the signals that are the outputs, in order.
+    pub const fn set_outputs(&mut self, outputs: &[Signal]) {
         let (to, _) = self.outputs.split_at_mut(outputs.len());
         to.copy_from_slice(outputs);
     }
@@ -94,7 +92,8 @@ impl Program {
         self.outputs.split_at(self.inputs).0
     }
 
-    pub(crate) const fn push(&mut self, step: Step) -> Signal {
+    /// Appends a step, and returns the signal that it makes.
+    pub const fn push(&mut self, step: Step) -> Signal {
         if self.len == MOST_STEPS {
             self.overflowed = true;
         } else {
@@ -104,14 +103,16 @@ impl Program {
         (self.inputs + self.len - 1) as Signal
     }
 
-    pub(crate) const fn add(&mut self, a: Signal, b: Signal) -> Signal {
+    /// Returns the sum of two signals, and appends a step for it unless one is [`ZERO`].
+    pub const fn add(&mut self, a: Signal, b: Signal) -> Signal {
         match (a, b) {
             (ZERO, other) | (other, ZERO) => other,
             _ => self.push(Step::Add(a, b)),
         }
     }
 
-    pub(crate) const fn scale(&mut self, factor: u8, x: Signal) -> Signal {
+    /// Returns the product of a signal with a factor, and appends a step for it if one is needed.
+    pub const fn scale(&mut self, factor: u8, x: Signal) -> Signal {
         match (factor, x) {
             (0, _) | (_, ZERO) => ZERO,
             (1, _) => x,
@@ -121,7 +122,7 @@ impl Program {
     }
 
     /// The same program with each factor f replaced by `factors[f]`.
-    pub(crate) const fn with_factors(mut self, factors: &[u8]) -> Self {
+    pub const fn with_factors(mut self, factors: &[u8]) -> Self {
         let mut at = 0;
         while at < self.len {
             if let Step::Scale(index, x) = self.steps[at] {
@@ -133,7 +134,7 @@ impl Program {
     }
 
     /// The cheapest form of the program, of a few that turn small factors into doublings.
-    pub(crate) const fn cheapest(&self, costs: Costs) -> Self {
+    pub const fn cheapest(&self, costs: Costs) -> Self {
         let mut best = self.doubling_up_to(2);
         if costs.scale > costs.double {
             best = best.or_cheaper(self.doubling_up_to(15), costs);

@@ -15,8 +15,8 @@ use super::{
     vector::{NOWHERE, QUADS_UP},
 };
 use crate::{
-    lanes::Packed,
-    patterns::{Pattern, tabulate},
+    lanes::{Packed, patterns::Pattern},
+    tabulate,
 };
 
 pub(super) const fn is_supported() -> bool {

@@ -1,4 +1,4 @@
-//! The intrinsics layer and its dispatch: the only `unsafe` code in the workspace.
+//! The intrinsics layer and its dispatch: the only `unsafe` code in this crate.
 //!
 //! A back end is an instruction set, a [`Register`] type, and one
 //! of two kinds of field arithmetic on it: nibbles.rs or gfni.rs. The first value of any of these types
@@ -62,19 +62,19 @@ macro_rules! register {
     }};
 }
 
-#[cfg(feature = "cipher")]
-pub mod memory;
 #[macro_use]
 mod instruction_set;
 mod nibbles;
 mod platform;
 mod pointers;
-pub(crate) mod shuffle_sbox;
+mod select;
+mod shuffle_sbox;
 mod vector;
 
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+// Only x86 has SSE2, with 32 bits or with 64.
+#[cfg(target_feature = "sse2")]
 mod x86;
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+#[cfg(target_feature = "sse2")]
 use x86::*;
 
 #[cfg(all(
@@ -101,4 +101,5 @@ mod simd128;
 mod altivec;
 
 pub use platform::{Job, Platform, Shape};
+pub use shuffle_sbox::substitute_by_shuffles;
 pub use vector::{AesRound, Constants, Register, Vector};

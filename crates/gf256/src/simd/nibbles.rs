@@ -6,14 +6,14 @@ use core::marker::PhantomData;
 use super::{
     AesRound, Vector,
     instruction_set::{Assume, InstructionSet, RawRegister},
-    shuffle_sbox,
+    substitute_by_shuffles,
 };
 use crate::{
     field::{bit_mask, linear_image},
     lanes::{ByLookup, ByteMap, Lanes, MapsBytes, WholeBlocks},
     multiply::multiples,
-    patterns::tabulate,
     sbox::AFFINE_CONSTANT,
+    tabulate,
 };
 
 /// x^8, reduced.
@@ -196,7 +196,7 @@ impl<I: InstructionSet, R: RawRegister> Vector for Nibbles<I, R> {
         } else {
             self.once(
                 #[inline(always)]
-                move || shuffle_sbox::substitute(inverse, [x])[0],
+                move || substitute_by_shuffles(inverse, [x])[0],
             )
         }
     }

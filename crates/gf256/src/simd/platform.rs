@@ -1,26 +1,31 @@
 //! Picks a back end at run time, and runs work with its instructions enabled.
 
-use super::{Vector, instruction_set::Assume};
-use crate::{Backend, BackendError, backend::vector_backends, lanes::Packed};
+use super::{
+    Vector,
+    instruction_set::Assume,
+    select::{WithLanes, select},
+};
+use crate::{Backend, BackendError, lanes::Packed};
 
 /// Work that can be done on any back end.
 ///
 /// Mark [`vector`](Self::vector), and all that it calls, `#[inline(always)]`: only code inlined
 /// into the back end's entry point is compiled with its instructions.
 ///
-/// Keep a short job to two words, which travel in registers. A larger one is stored in pieces and
-/// loaded whole, and such a load waits for all earlier work to end.
+/// If the work is short, keep the type to the size of two pointers, so that it is passed in registers.
+/// A larger value is stored in pieces and loaded whole, and such a load makes the CPU wait for all
+/// earlier work to end.
 pub trait Job: Sized {
     /// The result.
     type Output;
 
-    /// On a vector back end.
+    /// Does the work on a vector back end.
     fn vector<V: Vector>(self, lanes: V) -> Self::Output;
 
-    /// On the portable back end.
+    /// Does the work on the portable back end.
     fn portable(self) -> Self::Output;
 
-    /// On the table back end.
+    /// Does the work on the table back end, where it may take variable time.
     #[inline(always)]
     fn table(self) -> Self::Output {
         self.portable()
@@ -42,11 +47,79 @@ pub struct Shape {
     pub folds_keys: bool,
 }
 
-const fn shape<V: Vector>() -> Shape {
-    Shape {
-        register_bytes: V::Bytes::BYTES,
-        has_aes: V::HAS_AES,
-        folds_keys: V::FOLDS_KEYS,
+/// Finds out whether a back end can run here.
+struct Check(Backend);
+
+impl WithLanes for Check {
+    type Output = Result<(), BackendError>;
+
+    #[inline(always)]
+    fn vector<Wide, Narrow>(self, is_supported: fn() -> bool) -> Self::Output {
+        match is_supported() {
+            true => Ok(()),
+            false => Err(BackendError::Unsupported(self.0)),
+        }
+    }
+
+    #[inline(always)]
+    fn other(self, backend: Backend) -> Self::Output {
+        match backend {
+            Backend::Portable => Ok(()),
+            Backend::Table if cfg!(feature = "table") => Ok(()),
+            _ if backend.fits_target() => Err(BackendError::Disabled(backend)),
+            _ => Err(BackendError::Unsupported(backend)),
+        }
+    }
+}
+
+struct FindShape;
+
+impl WithLanes for FindShape {
+    type Output = Option<Shape>;
+
+    #[inline(always)]
+    fn vector<Wide: Vector, Narrow>(self, _: fn() -> bool) -> Option<Shape> {
+        Some(Shape {
+            register_bytes: Wide::Bytes::BYTES,
+            has_aes: Wide::HAS_AES,
+            folds_keys: Wide::FOLDS_KEYS,
+        })
+    }
+
+    #[inline(always)]
+    fn other(self, _: Backend) -> Option<Shape> {
+        None
+    }
+}
+
+/// Runs a job on the wide or on the narrow lanes. It is given only the back end of a [`Platform`].
+struct Run<J, const NARROW: bool>(J);
+
+impl<J: Job, const NARROW: bool> WithLanes for Run<J, NARROW> {
+    type Output = J::Output;
+
+    #[inline(always)]
+    fn vector<Wide: Vector + Assume, Narrow: Vector + Assume>(self, _: fn() -> bool) -> J::Output {
+        // A constant picks the function, because the compiler would work through both arms of an `if`.
+        let enter = const {
+            if NARROW {
+                enter::<Narrow, J>
+            } else {
+                enter::<Wide, J>
+            }
+        };
+        // SAFETY: only `Platform::new` makes a `Platform` of a vector back end, after `is_supported` has
+        // found all of its instructions.
+        unsafe { enter(self.0) }
+    }
+
+    #[inline(always)]
+    fn other(self, backend: Backend) -> J::Output {
+        match backend {
+            #[cfg(feature = "table")]
+            Backend::Table => self.0.table(),
+            _ => self.0.portable(),
+        }
     }
 }
 
@@ -63,72 +136,31 @@ unsafe fn enter<V: Vector + Assume, J: Job>(job: J) -> J::Output {
     )
 }
 
-/// The module of a back end has `is_supported`, and names its lanes `Wide` and `Narrow`.
-macro_rules! dispatch {
-    ($(
-        $(#[$doc:meta])* $variant:ident, $name:literal, $needs:literal,
-        $module:ident, $target:meta, $enabled:meta;
-    )*) => {
-        impl Platform {
-            /// Checks that `backend` can run here.
-            #[inline]
-            pub fn new(backend: Backend) -> Result<Self, BackendError> {
-                match backend {
-                    Backend::Portable => Ok(Self(backend)),
-                    Backend::Table if cfg!(feature = "table") => Ok(Self(backend)),
-                    Backend::Table => Err(BackendError::Disabled(backend)),
-                    $(
-                        #[cfg(all($enabled, $target))]
-                        Backend::$variant if super::$module::is_supported() => Ok(Self(backend)),
-                        #[cfg(all(not($enabled), $target))]
-                        Backend::$variant => Err(BackendError::Disabled(backend)),
-                    )*
-                    _ => Err(BackendError::Unsupported(backend)),
-                }
-            }
-
-            /// The shape of a vector back end.
-            #[inline(always)]
-            pub const fn shape(self) -> Option<Shape> {
-                match self.0 {
-                    $(
-                        #[cfg(all($enabled, $target))]
-                        Backend::$variant => Some(const { shape::<super::$module::Wide>() }),
-                    )*
-                    _ => None,
-                }
-            }
-
-            dispatch!(@run
-                /// Runs `job` on this back end's widest registers.
-                run, Wide, $($variant $module all($enabled, $target),)*);
-            dispatch!(@run
-                /// Runs `job` on registers of 16 bytes.
-                run_narrow, Narrow, $($variant $module all($enabled, $target),)*);
-        }
-    };
-    (@run #[$doc:meta] $run:ident, $lanes:ident, $($variant:ident $module:ident $built:meta,)*) => {
-        #[$doc]
-        #[inline(always)]
-        pub fn $run<J: Job>(self, job: J) -> J::Output {
-            match self.0 {
-                $(
-                    #[cfg($built)]
-                    // SAFETY: only `new` makes a `Platform` of a vector back end, after
-                    // `is_supported` has found all of its instructions.
-                    Backend::$variant => unsafe { enter::<super::$module::$lanes, J>(job) },
-                )*
-                #[cfg(feature = "table")]
-                Backend::Table => job.table(),
-                _ => job.portable(),
-            }
-        }
-    };
-}
-
-vector_backends!(dispatch);
-
 impl Platform {
+    /// Checks that `backend` can run here.
+    #[inline]
+    pub fn new(backend: Backend) -> Result<Self, BackendError> {
+        select(backend, Check(backend)).map(|()| Self(backend))
+    }
+
+    /// Describes the registers of a vector back end, and returns `None` for any other.
+    #[inline(always)]
+    pub fn shape(self) -> Option<Shape> {
+        select(self.0, FindShape)
+    }
+
+    /// Runs `job` on this back end's widest registers.
+    #[inline(always)]
+    pub fn run<J: Job>(self, job: J) -> J::Output {
+        select(self.0, Run::<J, false>(job))
+    }
+
+    /// Runs `job` on registers of 16 bytes.
+    #[inline(always)]
+    pub fn run_narrow<J: Job>(self, job: J) -> J::Output {
+        select(self.0, Run::<J, true>(job))
+    }
+
     /// The fastest constant-time back end.
     #[inline]
     pub fn detect() -> Self {
@@ -137,8 +169,8 @@ impl Platform {
         fastest.unwrap_or(Self(Backend::Portable))
     }
 
-    /// As [`new`](Self::new), for a crate that has table kernels only if `has_tables`. Another
-    /// crate may have turned on this one's `table` feature.
+    /// As [`new`](Self::new), but refuses [`Backend::Table`] unless `has_tables` is set. A crate passes
+    /// its own `table` feature here, since another crate may have turned on the one of this crate.
     #[inline]
     pub fn for_cipher(backend: Backend, has_tables: bool) -> Result<Self, BackendError> {
         match backend {

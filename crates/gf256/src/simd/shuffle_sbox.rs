@@ -17,8 +17,8 @@
 use super::{Register, vector::NOWHERE};
 use crate::{
     Gf256,
-    patterns::tabulate,
     sbox::{AFFINE_CONSTANT, affine_linear, inverse_affine_linear},
+    tabulate,
 };
 
 type Table = [u8; 16];
@@ -97,10 +97,13 @@ const ENDS: &[Ends; 2] = &[ends(false), ends(true)];
 const ONE_OVER: &Table = &quotients(Gf256::ONE);
 const A_OVER: &Table = &quotients(A);
 
-/// The S-box without its constant 0x63, or the inverse S-box, on one or two registers. Two take turns
-/// at each step, so that the CPU need not look far ahead for work.
+/// The S-box without its constant 0x63, or the inverse S-box, for a CPU without AES instructions.
+///
+/// It takes one register or two. Two take turns at each step, so that the CPU need not look far ahead
+/// for work.
 #[inline(always)]
-pub(crate) fn substitute<R: Register, const N: usize>(inverse: bool, mut x: [R; N]) -> [R; N] {
+pub fn substitute_by_shuffles<R: Register, const N: usize>(inverse: bool, mut x: [R; N]) -> [R; N] {
+    const { assert!(N == 1 || N == 2) };
     let Ends { into, out_of } = &ENDS[inverse as usize];
     let any = x[0];
     let (mut i, mut j, mut k, mut a_over_k, mut p, mut q) = (x, x, x, x, x, x);

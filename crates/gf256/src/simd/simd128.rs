@@ -9,7 +9,7 @@ use super::{
     pointers::{start, start_mut},
     vector::QUADS_UP,
 };
-use crate::{lanes::Packed, patterns::Pattern};
+use crate::lanes::{Packed, patterns::Pattern};
 
 pub(super) const fn is_supported() -> bool {
     true

@@ -88,6 +88,29 @@ pub trait Vector: WholeBlocks<Bytes: Register> + MapsBytes {
     /// A round of standard AES on each run of 16 bytes. Panics without [`HAS_AES`](Self::HAS_AES).
     fn aes_round(self, round: AesRound, x: Self::Bytes, key: Self::Bytes) -> Self::Bytes;
 
+    /// MixColumns or its inverse on each run of 16 bytes. Panics without [`HAS_AES`](Self::HAS_AES).
+    #[inline(always)]
+    fn aes_mix_columns(self, inverse: bool, x: Self::Bytes) -> Self::Bytes {
+        // The last round of the other direction undoes all of a round but its matrix.
+        let zero = self.splat(0);
+        let x = self.aes_round(
+            AesRound {
+                inverse: !inverse,
+                last: true,
+            },
+            x,
+            zero,
+        );
+        self.aes_round(
+            AesRound {
+                inverse,
+                last: false,
+            },
+            x,
+            zero,
+        )
+    }
+
     /// The S-box or its inverse in the fewest instructions. With
     /// [`FOLDS_KEYS`](crate::lanes::Lanes::FOLDS_KEYS) that is the last round of AES, which also
     /// does ShiftRows or its inverse and adds `key`. Otherwise `key` is not used.

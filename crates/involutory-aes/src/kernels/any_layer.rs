@@ -8,13 +8,15 @@ use core::array::from_fn;
 use cipher::InOutBuf;
 use hadamix_gf256::{
     LinearLayer,
-    adapter::Batches,
-    lanes::{ByteMap, Lanes, MapsBytes, Packed, WholeBlocks},
-    patterns::Pattern,
-    portable::{BitPlanes, Swar},
-    simd::{Job, Platform, Vector},
-    sliced::{Sliced, State},
+    lanes::{
+        ByteMap, Job, Lanes, MapsBytes, Packed, Platform, Swar, Vector, WholeBlocks,
+        patterns::Pattern,
+    },
     unroll,
+};
+use hadamix_kernels::{
+    batch::Batches,
+    sliced::{BitPlanes, Sliced, State},
 };
 
 use super::{
@@ -85,7 +87,8 @@ impl Tables {
         }
     }
 
-    /// As [`hadamix_gf256::adapter::Kernels::packed`].
+    /// As [`hadamix_kernels::traits::Keyed::packed`].
+    #[inline]
     pub(crate) fn packed(&self, schedule: &Schedule, blocks: &mut InOutBuf<'_, '_, u8>) {
         match blocks.len() {
             16 => schedule
@@ -95,6 +98,7 @@ impl Tables {
         }
     }
 
+    #[inline]
     pub(crate) fn batches(&self, schedule: &Schedule, batches: &mut Batches<'_>) {
         schedule.platform.run(OnBatches(self, schedule, batches));
     }
@@ -230,8 +234,9 @@ impl Job for OnBlocks<'_, '_, '_> {
         self.0.on_blocks(lanes, self.1, self.2);
     }
 
+    #[inline(always)]
     fn portable(self) {
-        self.0.on_blocks(Swar, self.1, self.2);
+        Swar.apart(move || self.0.on_blocks(Swar, self.1, self.2));
     }
 }
 
@@ -245,6 +250,7 @@ impl Job for OnBatches<'_, '_> {
         self.0.on_batches(lanes, self.1, self.2);
     }
 
+    #[inline(always)]
     fn portable(self) {
         if cfg!(hadamix_compact) {
             unreachable!("a compact build has no batches in bit planes");

@@ -2,11 +2,10 @@
 
 use cipher::InOutBuf;
 use hadamix_gf256::{
-    adapter::Work,
-    lanes::{Lanes, Packed},
-    simd::{AesRound, Job, Vector},
+    lanes::{AesRound, Job, Lanes, Packed, Vector},
     unroll,
 };
+use hadamix_kernels::batch::Work;
 
 use crate::schedule::Schedule;
 
@@ -198,15 +197,12 @@ impl Job for Buffer<'_, '_> {
     }
 }
 
-/// InvMixColumns on the keys of the inner rounds, as an inner round of decryption after a last round
-/// of encryption. A register holds one block.
+/// InvMixColumns on the keys of the inner rounds. A register holds one block.
 #[inline(always)]
 pub(super) fn unmix_keys<V: Vector>(lanes: V, schedule: &mut Schedule) {
     for key in schedule.middle_keys_mut() {
-        let mut state = blank(lanes);
-        state[0] = state[0].broadcast(key);
-        round::<V, false, 1>(lanes, true, &[0; 16], &mut state);
-        round::<V, true, 1>(lanes, false, &[0; 16], &mut state);
-        state[0].store(key);
+        lanes
+            .aes_mix_columns(true, lanes.splat(0).broadcast(key))
+            .store(key);
     }
 }

@@ -4,11 +4,11 @@
 use core::marker::PhantomData;
 
 use hadamix_gf256::{
-    fixed::{self, Fixed, MixColumns},
     hadamard::Subsets,
     lanes::{Lanes, Packed, WholeBlocks},
-    program::{self, WithSecrets},
+    program,
 };
+use hadamix_kernels::fixed::{self, Fixed, MixColumns, WithSecrets};
 
 use crate::schedule::Schedule;
 

@@ -12,11 +12,10 @@ use core::marker::PhantomData;
 
 use cipher::InOutBuf;
 use hadamix_gf256::{
-    adapter::Batches,
     hadamard::subset_factors,
-    portable::{BitPlanes, Swar},
-    simd::{Job, Vector},
+    lanes::{Job, Swar, Vector},
 };
+use hadamix_kernels::{batch::Batches, sliced::BitPlanes};
 
 use crate::schedule::Schedule;
 pub(crate) use mix::FixedLayer;
@@ -28,7 +27,7 @@ const ON_INSTRUCTIONS: &str = "standard AES runs on the CPU's own instructions h
 /// mode and key size. They take the round count and the direction at run time.
 #[allow(unreachable_pub)] // It is in a hidden item of `Diffusion`, which cannot be overridden.
 pub struct Kernels {
-    /// See [`hadamix_gf256::adapter::Kernels`] for these two.
+    /// See [`hadamix_kernels::batch::Kernels`] for these two.
     pub(crate) packed: fn(&Schedule, &mut InOutBuf<'_, '_, u8>),
     pub(crate) batches: fn(&Schedule, &mut Batches<'_>),
     /// The rows of the matrix.
@@ -39,9 +38,11 @@ pub struct Kernels {
 }
 
 impl Kernels {
-    pub(crate) const fn standard() -> Self {
-        Self::of::<Standard, 4>()
-    }
+    /// For standard AES. It is a static, so these alone are always compiled in this crate.
+    pub(crate) const STANDARD: &Self = {
+        static STANDARD: Kernels = Kernels::of::<Standard, 4>();
+        &STANDARD
+    };
 
     /// For an involution known at compile time.
     pub(crate) const fn fixed<M: FixedLayer<N>, const N: usize>() -> Self {
@@ -57,8 +58,9 @@ impl Kernels {
     }
 
     /// For a matrix given at run time. A 2×2 matrix runs as the 4×4 one whose row ends in zeros.
+    #[inline]
     pub(crate) fn secret(size: usize) -> &'static Self {
-        static BY_SIZE: [Kernels; 3] = [
+        const BY_SIZE: &[Kernels; 3] = &[
             Kernels::of::<Secret, 4>(),
             Kernels::of::<Secret, 8>(),
             Kernels::of::<Secret, 16>(),

@@ -3,11 +3,10 @@
 //! Only the rounds that have a matrix are compiled for each one. The way in, the last round and the
 //! way out are compiled once for a back end.
 
-use hadamix_gf256::{
-    adapter::Batches,
-    lanes::Products,
+use hadamix_gf256::{lanes::Products, unroll};
+use hadamix_kernels::{
+    batch::Batches,
     sliced::{Sliced, State},
-    unroll,
 };
 
 use super::mix::{Mix, Secret, shifts_rows};

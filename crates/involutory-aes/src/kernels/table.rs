@@ -2,9 +2,8 @@
 //! **Variable-time.**
 
 use cipher::InOutBuf;
-use hadamix_gf256::{
-    INV_SBOX, Matrix, SBOX, fixed::Fixed, patterns::shift_rows, tables::Tables, unroll,
-};
+use hadamix_gf256::{INV_SBOX, Matrix, SBOX, lanes::patterns::shift_rows, unroll};
+use hadamix_kernels::fixed::{Fixed, Tables};
 
 use crate::schedule::Schedule;
 

@@ -3,8 +3,7 @@
 use core::arch::aarch64::*;
 
 use crate::{
-    lanes::Packed,
-    patterns::Pattern,
+    lanes::{Packed, patterns::Pattern},
     simd::{
         AesRound, Register,
         instruction_set::{InstructionSet, RawRegister},

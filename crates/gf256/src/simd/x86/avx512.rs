@@ -11,8 +11,7 @@ use super::{
     xmm::{Xmm, exchange_pattern},
 };
 use crate::{
-    lanes::Packed,
-    patterns::Pattern,
+    lanes::{Packed, patterns::Pattern},
     simd::{
         AesRound, Register,
         instruction_set::{InstructionSet, RawRegister},

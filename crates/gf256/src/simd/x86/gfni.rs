@@ -11,12 +11,12 @@ use super::{xmm::Xmm, ymm::Ymm};
 use crate::{
     lanes::{ByInstruction, ByteMap, Lanes, MapsBytes, WholeBlocks},
     multiply::peasant,
-    patterns::tabulate,
     sbox::{AFFINE_CONSTANT, affine_linear, inverse_affine_linear},
     simd::{
         AesRound, Vector,
         instruction_set::{Assume, InstructionSet, RawRegister},
     },
+    tabulate,
 };
 
 #[cfg(not(hadamix_model))]

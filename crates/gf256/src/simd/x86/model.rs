@@ -13,7 +13,7 @@ use core::{
     mem::{transmute, transmute_copy},
 };
 
-use crate::{Gf256, multiply::peasant, patterns::tabulate};
+use crate::{Gf256, multiply::peasant, tabulate};
 
 static INVERSES: [u8; 256] = tabulate!(256, 0, |x| <Gf256>::inv(Gf256(x as u8)).0);
 

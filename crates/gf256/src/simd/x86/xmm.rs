@@ -1,13 +1,16 @@
 //! The register of 128 bits.
 
-use core::{
-    arch::{asm, x86_64::*},
-    mem::transmute,
-};
+#[cfg(target_arch = "x86")]
+use core::arch::x86::*;
+#[cfg(target_arch = "x86_64")]
+use core::arch::x86_64::*;
+use core::{arch::asm, mem::transmute};
 
 use crate::{
-    lanes::Packed,
-    patterns::{self, Pattern},
+    lanes::{
+        Packed,
+        patterns::{self, Pattern},
+    },
     simd::{
         AesRound, Register,
         instruction_set::{InstructionSet, RawRegister},

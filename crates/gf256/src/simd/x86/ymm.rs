@@ -8,8 +8,7 @@ use super::model::{
 };
 use super::xmm::{Xmm, exchange_pattern};
 use crate::{
-    lanes::Packed,
-    patterns::Pattern,
+    lanes::{Packed, patterns::Pattern},
     simd::{
         AesRound, Register,
         instruction_set::{InstructionSet, RawRegister},

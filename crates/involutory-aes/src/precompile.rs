@@ -1,0 +1,15 @@
+//! Compiles the kernels of every built-in cipher here, for the feature `precompile`.
+//!
+//! Only standard AES is always compiled in this crate. The way to any other kernel is generic or
+//! `inline`, so it is compiled in each crate that calls it, and a program pays only for what it uses.
+//! Naming a kernel in a static compiles it here instead: the compiler then finds this copy of each
+//! generic function that is never inlined, and does not make another.
+#![allow(dead_code, reason = "these statics only have to be compiled")]
+
+use hadamix_kernels::{batch::Work, traits::Encrypts};
+
+use crate::{AnyLayerAes, Scheme, kernels::Kernels};
+
+static BUILT_IN_MATRICES: fn(Scheme) -> &'static Kernels = Scheme::kernels;
+static SECRET_MATRICES: fn(usize) -> &'static Kernels = Kernels::secret;
+static ANY_LAYER: fn(&AnyLayerAes, &mut Work<'_>) = |cipher, work| cipher.encrypting(work);
