@@ -9,7 +9,7 @@ use common::{KIB_16, blocks, on_buffer, on_call};
 use criterion::Criterion;
 use falcon256::DynFalcon;
 use hadamix_gf256::{
-    Bytes, Matrix, SBOX, hadamard, mix_column, multiply, named, patterns::shift_rows,
+    Bytes, Matrix, SBOX, hadamard, lanes::patterns::shift_rows, mix_column, multiply, named,
 };
 use involutory_aes::{Backend, DynAes, Scheme};
 

@@ -14,7 +14,7 @@ use falcon256::{
         consts::{U8, U12},
     },
 };
-use hadamix_gf256::{Gf256, simd::Platform};
+use hadamix_gf256::{Gf256, lanes::Platform};
 use hadamix_probes::{Keyed, Secret, subjects};
 use involutory_aes::{Aes128Enc, AnyLayerAes, Backend, DynAes, Layer, Scheme, SecretMatrixAes};
 

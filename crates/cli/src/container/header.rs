@@ -2,8 +2,6 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use hadamix_gf256::named;
-
 use super::Error;
 use crate::{Cipher, CipherName, Options};
 
@@ -28,8 +26,16 @@ const SALT_AT: Range<usize> = 20..SIZE;
 pub(super) const SIZE: usize = 52;
 pub(super) const TAG_SIZE: usize = 32;
 
-/// The other ciphers' numbers are in their list, in gf256's named.rs.
-const FALCON_ID: u8 = 6;
+/// The number of each cipher in a file. A number is never changed or used twice.
+const CIPHER_NUMBERS: [(&str, u8); 7] = [
+    ("scheme2", 0),
+    ("aes", 1),
+    ("scheme1", 2),
+    ("scheme2-shift", 3),
+    ("scheme3", 4),
+    ("scheme3-mds", 5),
+    ("falcon", 6),
+];
 
 const CHUNK_BITS: RangeInclusive<u8> = 6..=20;
 const DEFAULT_CHUNK_BITS: u8 = 18;
@@ -95,10 +101,8 @@ pub(super) struct Header {
 }
 
 fn number_of(cipher: CipherName) -> u8 {
-    let scheme = named::SCHEMES
-        .iter()
-        .find(|scheme| scheme.name == cipher.name());
-    scheme.map_or(FALCON_ID, |scheme| scheme.file_number)
+    let entry = CIPHER_NUMBERS.iter().find(|entry| entry.0 == cipher.name());
+    entry.expect("every built-in cipher has a number").1
 }
 
 /// The number of a cipher that is fit for counter mode.

@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use hadamix_gf256::SBOX;
 
 use super::{Avalanche, BLOCK_BYTES, Rounds};
-use involutory_aes::key_expansion::{Key, RoundKeys};
+use involutory_aes::reference;
 
 impl Rounds {
     /// The most rounds that [`avalanche`](Self::avalanche) measures: those of a 256-bit key.
@@ -34,10 +34,7 @@ impl Rounds {
 
 /// All the blocks after each round.
 fn states(tables: &[[u128; 256]], key: &[u8; 32], rounds: usize, blocks: &[u8]) -> Vec<Vec<u8>> {
-    let mut round_keys = RoundKeys::default();
-    Key::new(key)
-        .expect("32 bytes is a key size")
-        .expand_vartime(&mut round_keys);
+    let round_keys = reference::round_keys(key).expect("32 bytes is a key size");
     let round_key = |round: usize| u128::from_le_bytes(round_keys[round]);
     let mut states = vec![Vec::with_capacity(blocks.len()); rounds];
     for &block in blocks.as_chunks().0 {

@@ -12,7 +12,7 @@ mod words;
 use std::{fmt, vec};
 
 use super::{DynMatrix, Error, Minor};
-use hadamix_gf256::simd::Platform;
+use hadamix_gf256::lanes::Platform;
 use hadamix_gf256::{Backend, BackendError};
 pub use report::{Branch, Method, Report};
 use structure::Symmetry;

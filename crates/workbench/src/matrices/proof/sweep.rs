@@ -13,7 +13,7 @@ use super::structure::Symmetry;
 use super::subsets::{Set, Subsets, members};
 use super::tile::{LaneMask, Tile};
 use crate::matrices::DynMatrix;
-use hadamix_gf256::simd::Platform;
+use hadamix_gf256::lanes::Platform;
 
 /// Column sets are packed into full tiles until there are this many, which takes 30 MB. From then
 /// on each tile grows depth first on its own.

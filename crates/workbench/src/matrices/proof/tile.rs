@@ -9,8 +9,7 @@ use std::{array, vec};
 
 use super::subsets::{Set, Subsets, members};
 use crate::matrices::DynMatrix;
-use hadamix_gf256::lanes::Packed;
-use hadamix_gf256::simd::{Job, Platform, Register, Vector};
+use hadamix_gf256::lanes::{Job, Packed, Platform, Register, Vector};
 
 /// One bit for each lane.
 pub(super) type LaneMask = u64;
