@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 pub mod cells;
+mod elimination;
 pub mod leakage;
 pub mod netlist;
 #[doc(hidden)]

@@ -68,7 +68,7 @@ pub(super) fn share_pairs(
         (1 << deadline.min(LATEST_DEADLINE)) - kraft_sum(row, arrivals)
     };
     let mut sharing = Sharing {
-        rows_of: matrix.transpose().rows().to_vec(),
+        rows_of: matrix.columns(),
         depths: arrivals.to_vec(),
         slack: matrix.rows().iter().zip(deadlines).map(slack).collect(),
     };

@@ -1,8 +1,17 @@
 //! Matrices over GF(2).
 
 use super::Error;
+use crate::elimination::eliminate;
 
 /// A linear map over GF(2): output `r` is the XOR of the inputs whose bits are set in row `r`.
+///
+/// ```
+/// use hadamix_logic::xor::BitMatrix;
+///
+/// let gray = BitMatrix::of_byte_map(|x| x ^ x >> 1);
+/// assert_eq!((gray.apply(0b110), gray.weight(), gray.depth()), (0b101, 15, 1));
+/// assert_eq!(gray.inverse().unwrap().after(&gray), BitMatrix::identity(8));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct BitMatrix {
     pub(super) inputs: usize,
@@ -37,6 +46,71 @@ impl BitMatrix {
         Ok(Self::from_rows(outputs, columns)?.transpose())
     }
 
+    /// The map onto one byte in which input `i` alone gives `columns[i]`.
+    ///
+    /// # Panics
+    ///
+    /// If there are more than [`MAX_SIZE`](Self::MAX_SIZE) columns.
+    pub fn from_byte_columns(columns: impl IntoIterator<Item = u8>) -> Self {
+        let (mut inputs, mut rows) = (0, [0; 8]);
+        for column in columns {
+            assert!(inputs < Self::MAX_SIZE, "{}", Error::TooLarge);
+            for (bit, row) in rows.iter_mut().enumerate() {
+                *row |= u128::from(column >> bit & 1) << inputs;
+            }
+            inputs += 1;
+        }
+        let rows = rows.into();
+        Self { inputs, rows }
+    }
+
+    /// The matrix of `map`, which must be a linear function of a byte.
+    pub fn of_byte_map(map: impl Fn(u8) -> u8) -> Self {
+        Self::from_byte_columns((0..8).map(|bit| map(1 << bit)))
+    }
+
+    /// The map that leaves `size` bits as they are.
+    ///
+    /// # Panics
+    ///
+    /// If `size` is above [`MAX_SIZE`](Self::MAX_SIZE).
+    pub fn identity(size: usize) -> Self {
+        assert!(size <= Self::MAX_SIZE, "{}", Error::TooLarge);
+        let rows = (0..size).map(|bit| 1 << bit).collect();
+        Self { inputs: size, rows }
+    }
+
+    /// The matrix made of `rows` × `columns` smaller ones, where `block(row, column)` gives each.
+    /// Block (0, 0) has the first inputs and the first outputs.
+    ///
+    /// # Panics
+    ///
+    /// If the blocks are not all of one shape.
+    pub fn from_blocks(
+        rows: usize,
+        columns: usize,
+        block: impl Fn(usize, usize) -> Self,
+    ) -> Result<Self, Error> {
+        let (mut shape, mut joined) = (None, Vec::new());
+        for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |at| (row, at))) {
+            let block = block(row, column);
+            let (height, width) = block.shape();
+            assert_eq!(*shape.get_or_insert((height, width)), (height, width));
+            if height
+                .saturating_mul(rows)
+                .max(width.saturating_mul(columns))
+                > Self::MAX_SIZE
+            {
+                return Err(Error::TooLarge);
+            }
+            joined.resize(height * rows, 0);
+            for (joined, part) in joined[height * row..].iter_mut().zip(block.rows) {
+                *joined |= part << (width * column);
+            }
+        }
+        Self::from_rows(shape.map_or(0, |(_, width)| width * columns), joined)
+    }
+
     /// The linear function `map` on `words` words of `bits` bits each, where `bits` is at most 8.
     /// Bit `b` of word `w` is input, and output, number `w * bits + b`.
     pub fn of_word_map(
@@ -68,9 +142,45 @@ impl BitMatrix {
         self.inputs
     }
 
+    /// The number of outputs.
+    pub fn outputs(&self) -> usize {
+        self.rows.len()
+    }
+
+    fn shape(&self) -> (usize, usize) {
+        (self.outputs(), self.inputs)
+    }
+
     /// One row for each output.
     pub fn rows(&self) -> &[u128] {
         &self.rows
+    }
+
+    /// One column for each input: the image of that input bit alone.
+    pub fn columns(&self) -> Vec<u128> {
+        self.transpose().rows
+    }
+
+    /// The image of `input`, whose bit `i` is input `i`.
+    pub fn apply(&self, input: u128) -> u128 {
+        let parity = |row: &u128| u128::from((row & input).count_ones() & 1);
+        (self.rows.iter().rev()).fold(0, |image, row| image << 1 | parity(row))
+    }
+
+    /// The first eight outputs of the image of `input`.
+    pub fn apply_to_byte(&self, input: impl Into<u128>) -> u8 {
+        self.apply(input.into()) as u8
+    }
+
+    /// The number of ones in the matrix.
+    pub fn weight(&self) -> u32 {
+        self.rows.iter().map(|row| row.count_ones()).sum()
+    }
+
+    /// The fewest levels of two-input XORs that compute the map.
+    pub fn depth(&self) -> u32 {
+        let heaviest = self.rows.iter().map(|row| row.count_ones()).max();
+        heaviest.unwrap_or(0).next_power_of_two().ilog2()
     }
 
     /// The XORs that the map takes when no gate is shared.
@@ -81,33 +191,59 @@ impl BitMatrix {
             .sum()
     }
 
-    /// Gauss-Jordan elimination; `None` unless the matrix is square and invertible.
-    pub(super) fn inverse(&self) -> Option<Self> {
-        if self.rows.len() != self.inputs {
+    /// The map that applies `first`, and then this one.
+    ///
+    /// # Panics
+    ///
+    /// If `first` does not have one output for each input of this map.
+    #[must_use]
+    pub fn after(&self, first: &Self) -> Self {
+        assert_eq!(self.inputs, first.outputs(), "one output for each input");
+        let sum = |&row: &u128| ones(row).fold(0, |sum, at| sum ^ first.rows[at]);
+        Self {
+            inputs: first.inputs,
+            rows: self.rows.iter().map(sum).collect(),
+        }
+    }
+
+    /// The map that gives the XOR of the images under this one and under `other`.
+    ///
+    /// # Panics
+    ///
+    /// If the two differ in shape.
+    #[must_use]
+    pub fn plus(&self, other: &Self) -> Self {
+        assert_eq!(self.shape(), other.shape(), "maps of one shape");
+        let rows = self.rows.iter().zip(&other.rows).map(|(a, b)| a ^ b);
+        Self {
+            inputs: self.inputs,
+            rows: rows.collect(),
+        }
+    }
+
+    /// The map that undoes this one, or `None` unless the matrix is square and invertible.
+    pub fn inverse(&self) -> Option<Self> {
+        if self.outputs() != self.inputs {
             return None;
         }
-        let mut rows: Vec<(u128, u128)> = self
-            .rows
-            .iter()
-            .enumerate()
-            .map(|(r, &row)| (row, 1 << r))
-            .collect();
-        for c in 0..self.inputs {
-            let found = (c..self.inputs).find(|&r| rows[r].0 >> c & 1 == 1)?;
-            rows.swap(c, found);
-            let pivot = rows[c];
-            for row in rows.iter_mut().filter(|row| row.0 >> c & 1 == 1) {
-                *row = (row.0 ^ pivot.0, row.1 ^ pivot.1);
-            }
-            rows[c] = pivot;
-        }
-        Some(Self {
+        // Row i of the inverse says which rows sum to the unit vector i. So each row carries a mark
+        // of its own, and the unit vectors follow the rows, to be reduced to zero.
+        let words = |key: u128, marks: u128| [key, key >> 64, marks, marks >> 64].map(|x| x as u64);
+        let units = (0..self.inputs).map(|bit| 1 << bit);
+        let marked = (self.rows.iter().zip(units.clone())).map(|(&row, mark)| words(row, mark));
+        let mut rows: Vec<_> = marked.chain(units.map(|unit| words(unit, 0))).collect();
+        eliminate(rows.as_flattened_mut(), 4, 2);
+        let (own, units) = rows.split_at(self.inputs);
+        let marks = |row: &[u64; 4]| u128::from(row[2]) | u128::from(row[3]) << 64;
+        own.iter().all(|row| row[..2] != [0, 0]).then(|| Self {
             inputs: self.inputs,
-            rows: rows.into_iter().map(|row| row.1).collect(),
+            rows: units.iter().map(marks).collect(),
         })
     }
 
-    pub(super) fn transpose(&self) -> Self {
+    /// The matrix whose rows are the columns of this one.
+    #[must_use]
+    pub fn transpose(&self) -> Self {
         let mut rows = vec![0; self.inputs];
         for (r, &row) in self.rows.iter().enumerate() {
             ones(row).for_each(|c| rows[c] |= 1 << r);

@@ -29,9 +29,9 @@ struct Axis {
 impl Axis {
     fn new(matrix: &BitMatrix, most_levels: u32) -> Self {
         let lines = matrix.rows().to_vec();
-        let inverse = matrix.inverse().map_or(vec![0; lines.len()], |inverse| {
-            inverse.transpose().rows().to_vec()
-        });
+        let inverse = matrix
+            .inverse()
+            .map_or(vec![0; lines.len()], |inverse| inverse.columns());
         Self {
             levels: vec![0; lines.len()],
             most_levels,

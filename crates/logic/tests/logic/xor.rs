@@ -30,6 +30,40 @@ fn assert_equal_on_samples(program: &Program, matrix: &BitMatrix) {
 }
 
 #[test]
+fn products_sums_and_blocks_act_as_their_parts_do() {
+    let [a, b, first] =
+        [(70, 9, 1), (70, 9, 2), (128, 70, 3)].map(|m| random_matrix(m.0, m.1, m.2));
+    let parts = [0, 1, 2, 3, 4, 5].map(|seed| random_matrix(10, 8, seed));
+    let joined = BitMatrix::from_blocks(2, 3, |row, column| parts[3 * row + column].clone());
+    let joined = joined.unwrap();
+    for x in words(4).take(20) {
+        let chosen = (a.columns().into_iter().enumerate()).filter(|(bit, _)| x >> bit & 1 == 1);
+        assert_eq!(a.apply(x), chosen.fold(0, |sum, (_, column)| sum ^ column));
+        assert_eq!(a.after(&first).apply(x), a.apply(first.apply(x)));
+        assert_eq!(a.plus(&b).apply(x), a.apply(x) ^ b.apply(x));
+        let byte =
+            |row: usize| (0..3).fold(0, |y, at| y ^ parts[3 * row + at].apply(x >> (10 * at)));
+        assert_eq!(joined.apply(x), byte(0) | byte(1) << 8);
+    }
+    let too_wide = BitMatrix::from_blocks(1, 13, |_, _| parts[0].clone());
+    assert_eq!(too_wide, Err(Error::TooLarge));
+}
+
+#[test]
+fn exactly_the_invertible_matrices_have_inverses() {
+    let of_nibbles = |bits: u128| BitMatrix::from_rows(4, [0, 4, 8, 12].map(|at| bits >> at & 15));
+    let invertible = (0..1 << 16).filter_map(|bits| of_nibbles(bits).unwrap().inverse());
+    // The order of the group GL(4, 2).
+    assert_eq!(invertible.count(), 15 * 14 * 12 * 8);
+    for size in [1, 8, 65, 128] {
+        let mut matrices = (0..100).map(|seed| random_matrix(size, size, seed));
+        let (inverse, matrix) = matrices.find_map(|m| Some((m.inverse()?, m))).unwrap();
+        assert_eq!(inverse.after(&matrix), BitMatrix::identity(size));
+    }
+    assert_eq!(random_matrix(9, 8, 0).inverse(), None);
+}
+
+#[test]
 fn random_matrices_meet_every_kind_of_bound() {
     for seed in 0..120 {
         let matrix = random_matrix(1 + seed % 13, 1 + seed % 17, seed as u128);

@@ -2,6 +2,7 @@
 
 use super::batch::Bit;
 use super::plane::{Plane, WORDS};
+use crate::elimination::eliminate;
 
 /// One fault gives many relations, and a few are enough to show it.
 const MAX_RELATIONS: usize = 4;
@@ -23,21 +24,16 @@ pub(super) fn relations(bits: &[Bit], planes: &[Plane]) -> Vec<Vec<Bit>> {
         (row.iter_mut().zip(words)).for_each(|(word, value)| *word = value ^ offset);
         row[fixed_words + 1 + index / 64] = 1 << (index % 64);
     }
-    let (mut found, mut later) = (Vec::new(), &mut rows[..]);
-    while let Some((row, rest)) = later.split_at_mut_checked(width) {
-        if let Some(word) = row[..fixed_words].iter().position(|&word| word != 0) {
-            let pivot = row[word].trailing_zeros();
-            for other in rest.chunks_exact_mut(width) {
-                let has_pivot = (other[word] >> pivot & 1).wrapping_neg();
-                (other.iter_mut().zip(&*row)).for_each(|(other, row)| *other ^= row & has_pivot);
-            }
-        } else if row[fixed_words] != 0 && found.len() < MAX_RELATIONS {
-            let set = &row[fixed_words + 1..];
-            let members = (0..bits.len()).filter(|index| set[index / 64] >> (index % 64) & 1 == 1);
-            let relation: Vec<Bit> = members.map(|index| bits[index]).collect();
-            found.extend((relation.len() > 2).then_some(relation));
-        }
-        later = rest;
-    }
-    found
+    eliminate(&mut rows, width, fixed_words);
+    let tells_apart =
+        |row: &&[u64]| row[..fixed_words].iter().all(|&word| word == 0) && row[fixed_words] != 0;
+    let members = |row: &[u64]| -> Vec<Bit> {
+        let set = &row[fixed_words + 1..];
+        let members = (0..bits.len()).filter(|index| set[index / 64] >> (index % 64) & 1 == 1);
+        members.map(|index| bits[index]).collect()
+    };
+    (rows.chunks_exact(width).filter(tells_apart).map(members))
+        .filter(|relation| relation.len() > 2)
+        .take(MAX_RELATIONS)
+        .collect()
 }
