@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs `hadamix matrix circuit` on a public corpus, and writes the table in docs/circuits.md.
+"""Runs `hadamix matrix circuit` on a public corpus, and writes the table in docs/design/circuits.md.
 
 The corpus is that of Kranz, Leander, Stoffelen and Wiemer, in $HADAMIX_SHARED/matrices/corpus, with
 the published figures in records.tsv beside it. Each matrix is run with no bound on depth and, if
@@ -19,7 +19,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-PAGE = ROOT / "docs/circuits.md"
+PAGE = ROOT / "docs/design/circuits.md"
 START, END = "<!-- scripts/xor-corpus.py writes from here -->\n", "<!-- to here -->\n"
 
 Record = dict[str, str]

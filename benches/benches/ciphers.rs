@@ -1,4 +1,4 @@
-//! Every cipher and back end. `scripts/bench` runs this and prints the tables of docs/performance.md.
+//! Every cipher and back end. `scripts/bench` runs this and prints the tables of docs/rust/performance.md.
 
 mod common;
 mod suite;

@@ -1,4 +1,4 @@
-//! The timings that the source papers report, by their own methods. docs/papers.md has the results.
+//! The timings that the source papers report, by their own methods. docs/design/papers.md has the results.
 
 mod common;
 

@@ -9,21 +9,21 @@ mod refused;
 struct Readme;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/circuits.md")]
+#[doc = include_str!("../../../docs/design/circuits.md")]
 struct Circuits;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/leakage.md")]
+#[doc = include_str!("../../../docs/hardware/leakage.md")]
 struct Leakage;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/matrices.md")]
+#[doc = include_str!("../../../docs/design/matrices.md")]
 struct Matrices;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/security.md")]
+#[doc = include_str!("../../../docs/rust/security.md")]
 struct Security;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/tutorial.md")]
+#[doc = include_str!("../../../docs/design/tutorial.md")]
 struct Tutorial;

@@ -51,14 +51,24 @@ fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 
+/// The paths of what a folder holds. Both are from the project's root.
+fn entries(folder: &str) -> impl Iterator<Item = String> {
+    let entries = fs::read_dir(root().join(folder)).unwrap();
+    let names = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    names.map(move |name| format!("{folder}/{name}"))
+}
+
+fn files_under(path: String) -> Vec<String> {
+    match root().join(&path).is_dir() {
+        true => entries(&path).flat_map(files_under).collect(),
+        false => vec![path],
+    }
+}
+
 /// The paths of the manual's pages, from the project's root.
 fn pages() -> Vec<String> {
-    let names = |folder: &str| {
-        let entries = fs::read_dir(root().join(folder)).unwrap();
-        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap())
-    };
-    let docs = names("docs").map(|name| format!("docs/{name}"));
-    let readmes = names("crates").map(|name| format!("crates/{name}/README.md"));
+    let docs = files_under("docs".to_owned()).into_iter();
+    let readmes = entries("crates").map(|folder| format!("{folder}/README.md"));
     let all = docs.chain(readmes).chain(["README.md".to_owned()]);
     all.filter(|page| page.ends_with(".md") && root().join(page).exists())
         .collect()

@@ -215,7 +215,7 @@ impl Audit<'_> {
     /// Each probe joins two successive computations of a gadget, so S − 1 probes join S of them.
     /// None of those may depend on another, so a loop through the gadget needs S steps: a step is a
     /// flip-flop or a whole gadget. If its outputs appear in different cycles, no loop is allowed.
-    /// This condition is the project's own, and docs/leakage.md has its argument.
+    /// This condition is the project's own, and docs/hardware/leakage.md has its argument.
     fn transitions(&mut self, index: usize, group: &Group, has_level_outputs: bool) {
         let (sites, groups) = (&self.checker.sites, self.groups);
         let mut met = BTreeSet::from_iter(group.flip_flops.iter().copied());
