@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs `hadamix matrix circuit` on a public corpus, and writes the table in docs/design/circuits.md.
+"""Runs `hadamix matrix circuit` on a public corpus, and writes the tables in docs/design/corpus.md.
 
 The corpus is that of Kranz, Leander, Stoffelen and Wiemer, in $HADAMIX_SHARED/matrices/corpus, with
 the published figures in records.tsv beside it. Each matrix is run with no bound on depth and, if
@@ -19,7 +19,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-PAGE = ROOT / "docs/design/circuits.md"
+PAGE = ROOT / "docs/design/corpus.md"
 START, END = "<!-- scripts/xor-corpus.py writes from here -->\n", "<!-- to here -->\n"
 
 Record = dict[str, str]
@@ -83,9 +83,9 @@ def search(hadamix: str, matrix: Matrix, options: list[str]) -> Result:
 
 def cells(result: Result | None, published: str, source: str) -> str:
     if result is None:
-        return "| | "
+        return "| "
     xors = f"**{result.xors}**" if result.xors < int(published) else result.xors
-    return f"{published} {source} | {xors} ({result.depth}) | {result.seconds:.0f}"
+    return f"{published} {source} | {xors} ({result.depth})"
 
 
 def summary(label: str, pairs: list[tuple[int, int]]) -> str:
@@ -107,9 +107,8 @@ def tables(runs: list[tuple[Record, Result | None, Result | None]]) -> str:
         "| Depth | Matrices | Fewer XORs than published | As many | More | Our sum | Published sum |\n"
         "|---|--:|--:|--:|--:|--:|--:|\n"
         f"{summary('Any', free)}{summary('Least', least)}\n"
-        "| Matrix | Bits | Any depth: published | Ours (depth) | CPU s "
-        "| Least depth: published | Ours (depth) | CPU s |\n"
-        f"|---|--:|---|--:|--:|---|--:|--:|\n{''.join(lines)}"
+        "| Matrix | Bits | Any depth: published | Ours (depth) | Least depth: published | Ours (depth) |\n"
+        f"|---|--:|---|--:|---|--:|\n{''.join(lines)}"
     )
 
 

@@ -9,16 +9,8 @@ mod refused;
 struct Readme;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/design/circuits.md")]
-struct Circuits;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/hardware/leakage.md")]
-struct Leakage;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/design/matrices.md")]
-struct Matrices;
+#[doc = include_str!("../../../docs/rust/libraries.md")]
+struct Libraries;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/rust/security.md")]

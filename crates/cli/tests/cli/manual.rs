@@ -11,26 +11,14 @@ use crate::hw_liberty::TINY;
 
 /// Commands that build or check the project itself, which is what the caller of this test is doing.
 const PROJECT_COMMANDS: [&str; 4] = ["cargo ", "scripts/", ".ci/run", "$EDITOR "];
-const OUTSIDE_PROGRAMS: [&str; 7] = [
-    "timeout",
-    "iverilog",
-    "vvp",
-    "verilator",
-    "openssl",
-    "qemu-x86_64",
-    "yosys",
-];
+const OUTSIDE_PROGRAMS: [&str; 2] = ["iverilog", "openssl"];
 
 /// Options and their values.
 type Options = &'static [(&'static str, &'static str)];
 
 /// A command with both these words would take long, so it gets these options. Its figures then differ
 /// from the page's, and only its success is checked.
-const SHORTENED: [([&str; 2], Options); 6] = [
-    (
-        ["hw report", "--compare"],
-        &[("--passes", "1"), ("--blocks", "8"), ("--optimize", "area")],
-    ),
+const SHORTENED: [([&str; 2], Options); 4] = [
     (["hadamix", " speed"], &[("--seconds", "0.001")]),
     (
         ["hadamix", "hw report"],
@@ -40,10 +28,6 @@ const SHORTENED: [([&str; 2], Options); 6] = [
     (
         ["hw tune", "--tries"],
         &[("--effort", "0"), ("--tries", "2"), ("--passes", "1")],
-    ),
-    (
-        ["hw leakage", "--plot"],
-        &[("--runs", "1000"), ("--traces", "64"), ("--passes", "1")],
     ),
 ];
 
@@ -139,16 +123,10 @@ fn readers_folder() -> Sandbox {
     for name in ["README.md", "circuits", "crates", "vectors"] {
         std::os::unix::fs::symlink(root().join(name), sandbox.path(name)).unwrap();
     }
-    let cell = |name: &str| TINY.find(&format!("cell ({name})")).unwrap();
-    let library =
-        |start: usize, end: usize| format!("{}{}}}", &TINY[..cell("BUF")], &TINY[start..end]);
     sandbox
         .write("notes.txt", "attack at dawn\n")
-        .write("tiny.lib", TINY)
-        .write("invbuf.lib", library(cell("BUF"), cell("OR2")))
-        .write("simple.lib", library(cell("OR2"), cell("LATCH")))
-        .write("seq.lib", library(cell("LATCH"), TINY.rfind('}').unwrap()));
-    let packing = "gzip <tiny.lib >cells.lib.gz && cp cells.lib.gz nangate45_typ.lib.gz";
+        .write("tiny.lib", TINY);
+    let packing = "gzip <tiny.lib >cells.lib.gz";
     assert!(sandbox.shell(packing).status.success());
     sandbox
 }
@@ -158,9 +136,7 @@ fn can_run(command: &str) -> bool {
     if program.starts_with("scripts/") {
         assert!(root().join(program).exists(), "{command}");
     }
-    let is_for_this_cpu = cfg!(target_arch = "x86_64") || program != "qemu-x86_64";
-    is_for_this_cpu
-        && !PROJECT_COMMANDS.iter().any(|start| command.contains(start))
+    !PROJECT_COMMANDS.iter().any(|start| command.contains(start))
         && (!OUTSIDE_PROGRAMS.contains(&program) || test_support::has_program(program))
 }
 
@@ -196,7 +172,7 @@ fn every_command_does_what_its_page_shows() {
         commands += count;
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
-    assert!(commands > 50, "only {commands} commands were found");
+    assert!(commands > 40, "only {commands} commands were found");
 }
 
 #[test]
