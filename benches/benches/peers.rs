@@ -7,8 +7,7 @@ mod suite;
 use cipher::KeyInit;
 use common::{KIB_16, on_buffer};
 use hadamix_gf256::{
-    lanes::Packed,
-    simd::{AesRound, Job, Platform, Vector},
+    lanes::{AesRound, Job, Packed, Platform, Vector},
     unroll,
 };
 use involutory_aes::{Aes128, Backend};
