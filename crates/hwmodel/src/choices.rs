@@ -1,4 +1,4 @@
-//! The choices that every part of a core shares.
+//! The options of a core that have names on the command line.
 
 /// An enum whose variants have names on the command line.
 macro_rules! named_enum {
@@ -42,6 +42,24 @@ macro_rules! named_enum {
 pub(crate) use named_enum;
 
 named_enum! {
+    /// The circuit of the round, for AES and its variants.
+    #[derive(Default)]
+    Arch {
+        /// The paper's architecture with a round found by search: the most throughput per gate.
+        #[default]
+        Tuned = "tuned",
+        /// Ueno et al.: the whole round in the tower field, with a multiplicative offset.
+        Paper = "paper",
+        /// The same with γ = 1.
+        NoOffset = "no-offset",
+        /// The conventional design: into and out of the tower field at every S-box.
+        Tower = "tower",
+        /// The S-box as a table.
+        Table = "table",
+    }
+}
+
+named_enum! {
     /// What a core can do.
     #[derive(Default)]
     Direction {
@@ -54,7 +72,7 @@ named_enum! {
 }
 
 named_enum! {
-    /// The length of a core's key.
+    /// The length of an AES core's key.
     #[derive(Default)]
     KeySize {
         /// 128 bits and 10 rounds.
@@ -102,6 +120,12 @@ impl KeySize {
             KeySize::Bits256 => &[KeySize::Bits256],
             KeySize::Any => &[KeySize::Bits128, KeySize::Bits192, KeySize::Bits256],
         }
+    }
+
+    /// The size that has `bits` bits, which must be 128, 192 or 256.
+    pub(crate) fn of_bits(bits: usize) -> KeySize {
+        let mut sizes = KeySize::Any.choices().iter().copied();
+        (sizes.find(|size| size.bits() == bits)).expect("AES has a key of this length")
     }
 
     pub(crate) const fn bytes(self) -> usize {

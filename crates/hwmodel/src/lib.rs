@@ -1,25 +1,33 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
-// Each of these uses only those above it.
+// Each of these uses only those above it, which a test checks.
 mod choices;
 
 mod protocol;
 
+mod template;
+
+mod wrapper;
+
 mod parts;
 
-mod arch;
+mod spec;
 
-mod rtl;
+mod schedule;
 
-mod wrap;
+mod protection;
+
+mod recipe;
+
+mod round;
 
 mod measure;
 
 pub mod cores;
 
-pub use arch::tuned;
 pub use parts::tower;
+pub use round::tuned;
 
 pub use cipher;
 pub use hadamix_logic::{netlist, sim, verilog, view, xor};
@@ -41,7 +49,7 @@ pub mod cells {
 /// spec.shares = 2;
 /// let core = Recipe::from(spec).with_default_arch().build()?;
 /// let view = core.netlist().view();
-/// assert_eq!(Checker::new(&view, &core.spec().masking())?.structure().faults, 0);
+/// assert_eq!(Checker::new(&view, &core.protocol().masking())?.structure().faults, 0);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub mod leakage {

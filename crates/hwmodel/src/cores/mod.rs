@@ -13,20 +13,36 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod block_cipher;
 pub mod verify;
+mod wrapper;
 
 use hadamix_logic::sim::Simulate;
 pub use involutory_aes::Scheme;
 
-pub use crate::arch::{Arch, Core, Recipe, Spec, Unsupported};
-pub use crate::choices::{Direction, KeySize, Mix, UnknownName};
+pub use self::wrapper::AxiWrapper;
+pub use crate::choices::{Arch, Direction, KeySize, Mix, UnknownName};
 pub use crate::protocol::{Block, DriveError, Driver, Operation, Port, Protocol};
-pub use crate::rtl::Rtl;
-pub use crate::wrap::{AxiError, AxiWrapper, GateCipher, GateEncryptor};
+pub use crate::recipe::{Core, Recipe, Rtl};
+pub use crate::spec::{Spec, Unsupported};
+pub use crate::wrapper::{Bus, Wrapper, WrapperError};
+pub use block_cipher::{GateCipher, GateEncryptor};
+
+impl Spec {
+    /// [`Recipe::build`] for these options and their built-in cipher.
+    pub fn build(&self) -> Result<Core, Unsupported> {
+        Recipe::from(self).build()
+    }
+
+    /// [`Recipe::protocol`] for these options and their built-in cipher.
+    pub fn protocol(&self) -> Protocol {
+        Recipe::from(self).protocol()
+    }
+}
 
 impl<S: Simulate> Driver<S> {
-    /// Resets the core that `sim` simulates, which must have been built from `spec`.
-    pub fn new(spec: &Spec, sim: S) -> Result<Self, DriveError> {
-        Self::with_protocol(spec.protocol(), sim)
+    /// Resets the core that `sim` simulates, which must have been built from this [`Spec`] or [`Recipe`].
+    pub fn new(recipe: impl Into<Recipe>, sim: S) -> Result<Self, DriveError> {
+        Self::with_protocol(recipe.into().protocol(), sim)
     }
 }

@@ -4,8 +4,8 @@ use hadamix_logic::cells::MappedNetlist;
 use hadamix_logic::leakage::{Checker, Drive, Experiment, Masking};
 use hadamix_logic::sim::{Simulate, Simulator};
 
-use crate::arch::{Core, Spec};
 use crate::protocol::{DriveError, Operation, Protocol};
+use crate::recipe::Core;
 
 /// Which input differs between the two groups of an experiment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,30 +33,30 @@ impl Secret {
 /// The fixed key and block are zero, so every S-box begins with the one value that has no inverse.
 const TESTED: Drive = Drive::Tested(Vec::new());
 
-impl Spec {
+impl Protocol {
     /// The roles of the core's ports. An unmasked core has one share. If `dout` is
     /// [registered](Protocol::has_port_registers), the proof covers whatever joins its shares.
     pub fn masking(&self) -> Masking {
-        let masking = Masking::new(self.shares);
+        let masking = Masking::new(self.shares());
         let masking = masking.shared("key").shared("din");
-        let masking = match self.protocol().has_port_registers() {
+        let masking = match self.has_port_registers() {
             true => masking.joined("dout"),
             false => masking.shared("dout"),
         };
-        match (self.protocol().is_masked(), self.prng) {
+        match (self.is_masked(), self.has_generator()) {
             (false, _) => masking,
             (true, false) => masking.random("random"),
             (true, true) => masking.random("generator.masks"),
         }
     }
 
-    /// The roles of the ports of the [`masked_sbox`](Self::masked_sbox), and an experiment for it: two
+    /// The roles of the ports of the [`masked_sbox`](crate::cores::Recipe::masked_sbox), and an experiment for it: two
     /// tested bytes in a row, followed through to the output.
     pub fn sbox_experiment(&self) -> (Masking, Experiment) {
         let mut experiment = Experiment::new();
         experiment.set("x", TESTED).run(2);
         experiment.set("x", Drive::Noise).run(3);
-        let masking = Masking::new(self.shares).shared("x").shared("y");
+        let masking = Masking::new(self.shares()).shared("x").shared("y");
         (masking.random("random"), experiment)
     }
 
@@ -67,7 +67,7 @@ impl Spec {
     ///
     /// If the proof fails, or `mapped` is not made from this core.
     pub fn check_masking(&self, mapped: &MappedNetlist<'_>) -> Result<(), DriveError> {
-        if !self.protocol().is_masked() {
+        if !self.is_masked() {
             return Ok(());
         }
         let fault = match Checker::new(&mapped.view(), &self.masking()) {
@@ -98,7 +98,7 @@ impl Core {
         script.request("start");
         script.idle(1);
         script.request("start");
-        let decrypts = script.protocol.decrypts();
+        let decrypts = script.protocol.decrypts;
         script.load_key(if decrypts {
             Operation::Decrypt
         } else {
@@ -109,11 +109,11 @@ impl Core {
         }
 
         script.request("start");
-        script.idle(script.protocol.burst() + 1);
+        script.idle(script.protocol.burst + 1);
         script.reset();
         script.load_key(Operation::Encrypt);
         script.request("start");
-        script.idle(script.protocol.burst());
+        script.idle(script.protocol.burst);
         script.experiment
     }
 
@@ -126,7 +126,7 @@ impl Core {
         script.experiment.set("key", TESTED).set("din", TESTED);
         script.load_key(Operation::Encrypt);
         script.fill();
-        script.idle(script.protocol.burst() + 1);
+        script.idle(script.protocol.burst + 1);
         script.experiment
     }
 }
@@ -143,7 +143,7 @@ const HAS_PORTS: &str = "a core has the ports of its protocol";
 impl Script {
     fn new(core: &Core) -> Self {
         Self {
-            protocol: core.spec().protocol(),
+            protocol: core.protocol(),
             pilot: Simulator::new(core.netlist()),
             experiment: Experiment::new(),
         }
@@ -188,13 +188,13 @@ impl Script {
     }
 
     fn load_key(&mut self, operation: Operation) {
-        if self.protocol.decrypts() {
+        if self.protocol.decrypts {
             self.set("decrypt", operation == Operation::Decrypt);
         }
         self.request("key_load");
     }
 
     fn fill(&mut self) {
-        (0..self.protocol.burst()).for_each(|_| self.request("start"));
+        (0..self.protocol.burst).for_each(|_| self.request("start"));
     }
 }

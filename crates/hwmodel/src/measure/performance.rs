@@ -4,10 +4,8 @@ use hadamix_logic::cells::{MappedNetlist, MappedSimulator, Power, Timing};
 use hadamix_logic::random::Random;
 use hadamix_logic::sim::Simulate;
 
-use crate::arch::Spec;
-use crate::protocol::{Block, DriveError, Driver, Operation, Protocol};
-
-const BLOCK_BITS: f64 = 128.0;
+use crate::protocol::{DriveError, Driver, Operation, Protocol};
+use crate::recipe::Recipe;
 
 /// The size, speed and power of a mapped core.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,13 +21,14 @@ pub struct Performance {
     pub encrypt: Power,
     /// The same while decrypting, if the core can.
     pub decrypt: Option<Power>,
+    block_bits: usize,
 }
 
 impl Performance {
     /// The fewest blocks from which a confidence interval is worked out.
     pub const MIN_BLOCKS: usize = 8;
 
-    /// Measures `mapped`, which must be made from the core that `spec` describes.
+    /// Measures `mapped`, which must be made from the core of `recipe`, which may be a spec.
     ///
     /// Power is the mean over `blocks` random blocks (at least [`MIN_BLOCKS`](Self::MIN_BLOCKS)),
     /// each under a random key of its own and in the middle of a stream. `on_block` is called
@@ -39,18 +38,18 @@ impl Performance {
     ///
     /// If `mapped` lacks that core's ports or breaks their rules.
     pub fn measure(
-        spec: &Spec,
+        recipe: impl Into<Recipe>,
         mapped: &MappedNetlist<'_>,
         blocks: usize,
         seed: u64,
         on_block: &dyn Fn(),
     ) -> Result<Self, DriveError> {
-        let protocol = spec.protocol();
+        let protocol = recipe.into().protocol();
         let power = |operation| -> Result<Power, DriveError> {
             let (mut random, mut samples) = (Random::new(seed), Vec::new());
             let wanted = blocks.max(Self::MIN_BLOCKS);
             while samples.len() < wanted {
-                let simulator = record_stream(protocol, mapped, operation, &mut random)?;
+                let simulator = record_stream(&protocol, mapped, operation, &mut random)?;
                 // The second of the three turns has one before it and one after it. An unrolled
                 // core does a block's work in each cycle, so one cycle of that turn is enough.
                 let turn = protocol.latency()..=protocol.latency() + protocol.period();
@@ -70,9 +69,10 @@ impl Performance {
             latency_cycles: protocol.latency() + 1,
             encrypt: power(Operation::Encrypt)?,
             decrypt: protocol
-                .decrypts()
+                .decrypts
                 .then(|| power(Operation::Decrypt))
                 .transpose()?,
+            block_bits: protocol.block_bits(),
         })
     }
 
@@ -88,7 +88,7 @@ impl Performance {
 
     /// The throughput in Gbit/s with a block every `cycles` cycles.
     pub fn gbps(&self, cycles: usize) -> f64 {
-        BLOCK_BITS / (cycles as f64 * self.timing.period_ns)
+        self.block_bits as f64 / (cycles as f64 * self.timing.period_ns)
     }
 
     /// That throughput per gate equivalent, in kbit/s.
@@ -104,20 +104,23 @@ impl Performance {
 
 /// Fills the core three times over in every lane, without a pause.
 fn record_stream<'a>(
-    protocol: Protocol,
+    protocol: &Protocol,
     mapped: &'a MappedNetlist<'a>,
     operation: Operation,
     random: &mut Random,
 ) -> Result<MappedSimulator<'a>, DriveError> {
     let simulator = MappedSimulator::new(mapped);
     let lanes = simulator.lanes();
-    let mut byte = || random.word() as u8;
-    let key = |_| (0..protocol.key_size().bytes()).map(|_| byte()).collect();
-    let keys: Vec<Vec<u8>> = (0..lanes).map(key).collect();
-    let in_flight = protocol.blocks_in_flight();
-    let blocks = (0..3 * in_flight * lanes).map(|_| std::array::from_fn(|_| byte()));
-    let mut blocks: Vec<Block> = blocks.collect();
-    let mut driver = Driver::with_protocol(protocol, simulator)?;
+    let mut draw = |count: usize, bits: usize| -> Vec<Vec<u8>> {
+        let value = |_| (0..bits / 8).map(|_| random.word() as u8).collect();
+        (0..count).map(value).collect()
+    };
+    let keys = draw(lanes, protocol.key_bits());
+    let mut blocks = draw(
+        3 * protocol.blocks_in_flight() * lanes,
+        protocol.block_bits(),
+    );
+    let mut driver = Driver::with_protocol(protocol.clone(), simulator)?;
     driver.load_keys(operation, &keys)?;
     driver.simulator().record();
     driver.process(&mut blocks)?;

@@ -3,9 +3,8 @@
 use hadamix_logic::random::Random;
 use hadamix_logic::sim::{PortError, Simulate};
 
-use super::driver::{Block, DriveError, Driver};
+use super::driver::{DriveError, Driver};
 use super::timing::{Operation, Protocol};
-use crate::choices::KeySize;
 
 /// One block with its key and its right answer.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,20 +14,26 @@ pub struct Vector {
     /// The cipher key, also when decrypting.
     pub key: Vec<u8>,
     /// What goes to `din`.
-    pub input: Block,
+    pub input: Vec<u8>,
     /// What must come from `dout`.
-    pub output: Block,
+    pub output: Vec<u8>,
 }
 
 impl Vector {
-    pub(super) fn check(&self, index: Option<usize>, found: Block) -> Result<(), Failure> {
+    /// Whether a core with this protocol takes the vector's key, its block and its direction.
+    pub fn suits(&self, protocol: &Protocol) -> bool {
+        protocol.check_key(self.operation, &self.key).is_ok()
+            && protocol.check_block(&self.input).is_ok()
+    }
+
+    pub(super) fn check(&self, index: Option<usize>, found: &[u8]) -> Result<(), Failure> {
         if found == self.output {
             Ok(())
         } else {
             Err(Failure::Mismatch {
                 index,
                 vector: self.clone(),
-                found,
+                found: found.into(),
             })
         }
     }
@@ -37,7 +42,7 @@ impl Vector {
 /// Resets the core, and sends each of `vectors` through it `passes` times, one in each lane.
 pub(crate) fn run(
     protocol: Protocol,
-    sim: impl Simulate,
+    sim: &mut dyn Simulate,
     vectors: &[Vector],
     passes: usize,
 ) -> Result<(), Failure> {
@@ -55,27 +60,26 @@ pub(crate) fn run(
         for batch in lengths.flat_map(|alike| alike.chunks(lanes)) {
             let (keys, mut blocks): (Vec<_>, Vec<_>) = batch
                 .iter()
-                .map(|(_, vector)| (&vector.key, vector.input))
+                .map(|(_, vector)| (&vector.key, vector.input.clone()))
                 .unzip();
             driver.load_keys(operation, &keys)?;
             (0..passes).try_for_each(|_| driver.process(&mut blocks))?;
             batch
                 .iter()
                 .zip(blocks)
-                .try_for_each(|(&(index, vector), found)| vector.check(Some(index), found))?;
+                .try_for_each(|(&(index, vector), found)| vector.check(Some(index), &found))?;
         }
     }
     Ok(())
 }
 
-pub(crate) fn random_block(random: &mut Random) -> Block {
-    (u128::from(random.word()) << 64 | u128::from(random.word())).to_be_bytes()
+pub(crate) fn random_bytes(random: &mut Random, bits: usize) -> Vec<u8> {
+    let bytes = std::iter::repeat_with(|| random.word().to_be_bytes()).flatten();
+    bytes.take(bits / 8).collect()
 }
 
-pub(crate) fn random_key(random: &mut Random, size: KeySize) -> Vec<u8> {
-    let bytes = std::iter::repeat_with(|| random.word().to_be_bytes()).flatten();
-    bytes.take(size.bytes()).collect()
-}
+/// A cipher in software: the result of an operation, given a key and then a block.
+pub(crate) type Software<'a> = dyn Fn(Operation, &[u8], &[u8]) -> Vec<u8> + 'a;
 
 /// How a core failed a check.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -93,7 +97,7 @@ pub enum Failure {
         /// The question and its right answer.
         vector: Vector,
         /// What the gates gave.
-        found: Block,
+        found: Vec<u8>,
     },
     /// `ready` or `valid` was wrong.
     #[non_exhaustive]
@@ -116,7 +120,7 @@ pub enum Failure {
         /// The clock edge before which it did, counted from the first reset.
         edge: usize,
         /// What it showed.
-        found: Block,
+        found: Vec<u8>,
     },
 }
 
@@ -130,7 +134,7 @@ pub(crate) fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-fn mismatch(vector: &Vector, found: &Block) -> String {
+fn mismatch(vector: &Vector, found: &[u8]) -> String {
     let verb = match vector.operation {
         Operation::Encrypt => "encrypting",
         Operation::Decrypt => "decrypting",

@@ -3,14 +3,13 @@
 use hadamix_logic::random::Random;
 use hadamix_logic::sim::{PortError, Simulate};
 
-use super::ports::{SEED_BITS, size_code};
 use super::timing::{Operation, Protocol};
-use crate::choices::KeySize;
 
-/// A block, byte 0 first.
+/// A block of AES, byte 0 first.
 pub type Block = [u8; 16];
 
-/// Loads keys and streams blocks with all lanes in lockstep.
+/// Loads keys and streams blocks through a simulated core. A simulator runs many copies of the core,
+/// called *lanes*, and all of them get their requests at the same edges.
 ///
 /// For a masked core it splits keys and blocks into shares, joins those of the results, and supplies
 /// the masks or the seed. Its generator has a fixed seed, which suits a simulation and nothing else.
@@ -36,7 +35,7 @@ impl<S: Simulate> Driver<S> {
         }
         driver.step()?;
         driver.sim.set_value("rst_n", 1)?;
-        if protocol.has_generator() {
+        if driver.protocol.has_generator() {
             driver.set_seed(true)?;
             driver.step()?;
             driver.set_seed(false)?;
@@ -45,8 +44,8 @@ impl<S: Simulate> Driver<S> {
         Ok(driver)
     }
 
-    /// Loads a key into each lane, and waits until the core is ready. A short list repeats.
-    /// The keys must have one length.
+    /// Loads a key into each lane, and waits until the core is ready. If there are fewer keys than
+    /// lanes, the list is repeated. All the keys must have the same length.
     pub fn load_keys(
         &mut self,
         operation: Operation,
@@ -64,7 +63,7 @@ impl<S: Simulate> Driver<S> {
             .collect();
         self.wait_until_ready()?;
         self.set_operation(operation)?;
-        self.set_key_size(size_code(size))?;
+        self.set_key_size(size)?;
         self.set_secret("key", &padded)?;
         self.sim.set_value("key_load", 1)?;
         self.step()?;
@@ -75,12 +74,16 @@ impl<S: Simulate> Driver<S> {
 
     /// Replaces each block by its result, as fast as the core takes them. Block `i` goes to lane
     /// `i % lanes`.
-    pub fn process(&mut self, blocks: &mut [Block]) -> Result<(), DriveError> {
+    pub fn process<B>(&mut self, blocks: &mut [B]) -> Result<(), DriveError>
+    where
+        B: AsRef<[u8]> + AsMut<[u8]>,
+    {
         if !self.has_key {
             return Err(DriveError::NoKey);
         }
-        let lanes = self.sim.lanes();
-        let mut batches: Vec<&mut [Block]> = blocks.chunks_mut(lanes).collect();
+        (blocks.iter()).try_for_each(|block| self.protocol.check_block(block.as_ref()))?;
+        let (lanes, block_bytes) = (self.sim.lanes(), self.protocol.block_bytes());
+        let mut batches: Vec<&mut [B]> = blocks.chunks_mut(lanes).collect();
         let (mut started, mut finished, mut waited) = (0, 0, 0);
         while finished < batches.len() {
             if self.flag("valid")? {
@@ -89,7 +92,9 @@ impl<S: Simulate> Driver<S> {
                     .ok_or(DriveError::Handshake(
                         "`valid` rose with no block under way",
                     ))?;
-                batch.copy_from_slice(&self.results()?[..batch.len()]);
+                for (block, result) in batch.iter_mut().zip(self.results()?.chunks(block_bytes)) {
+                    block.as_mut().copy_from_slice(result);
+                }
                 (finished, waited) = (finished + 1, 0);
             }
             let starting = self.flag("ready")? && started < batches.len();
@@ -107,7 +112,7 @@ impl<S: Simulate> Driver<S> {
         Ok(())
     }
 
-    /// The simulator, between blocks.
+    /// The simulator, to look at or drive the core while no block is under way.
     pub fn simulator(&mut self) -> &mut S {
         &mut self.sim
     }
@@ -128,7 +133,7 @@ impl<S: Simulate> Driver<S> {
 
     /// Drives `seed` with noise, and `seed_load` with `load`.
     pub(super) fn set_seed(&mut self, load: bool) -> Result<(), PortError> {
-        self.set_noise("seed", SEED_BITS)?;
+        self.set_noise("seed", self.protocol.seed_bits())?;
         self.sim.set_value("seed_load", load.into())
     }
 
@@ -161,19 +166,23 @@ impl<S: Simulate> Driver<S> {
         self.sim.set_bytes(port, &shared)
     }
 
-    /// The block on `dout` in each lane, with its shares joined.
-    pub(super) fn results(&mut self) -> Result<Vec<Block>, PortError> {
+    /// The block on `dout` in each lane, one after the other, with its shares joined.
+    pub(super) fn results(&mut self) -> Result<Vec<u8>, PortError> {
         let shown = self.sim.get_bytes("dout")?;
-        let join = |shares: &[Block]| {
-            let shares = shares.iter().map(|&share| u128::from_ne_bytes(share));
-            shares.fold(0, |sum, share| sum ^ share).to_ne_bytes()
-        };
-        let lanes = shown.as_chunks().0.chunks(self.protocol.shares());
-        Ok(lanes.map(join).collect())
+        if !self.protocol.is_masked() {
+            return Ok(shown);
+        }
+        let bytes = self.protocol.block_bytes();
+        let lanes = shown.chunks(bytes * self.protocol.shares());
+        let joined = lanes.flat_map(|shares| {
+            (0..bytes)
+                .map(|at| (shares[at..].iter().step_by(bytes)).fold(0, |sum, byte| sum ^ byte))
+        });
+        Ok(joined.collect())
     }
 
     pub(super) fn set_operation(&mut self, operation: Operation) -> Result<(), PortError> {
-        if !self.protocol.decrypts() {
+        if !self.protocol.decrypts {
             return Ok(());
         }
         self.sim
@@ -181,7 +190,7 @@ impl<S: Simulate> Driver<S> {
     }
 
     pub(super) fn set_key_size(&mut self, code: usize) -> Result<(), PortError> {
-        if self.protocol.key_size() != KeySize::Any {
+        if !self.protocol.has_several_keys() {
             return Ok(());
         }
         self.sim.set_value("key_size", code as u128)
@@ -218,28 +227,36 @@ impl<S: Simulate> Driver<S> {
 }
 
 impl Protocol {
-    /// The size of `key`, if a core can take it for `operation`.
-    pub(crate) fn check_key(
-        &self,
-        operation: Operation,
-        key: &[u8],
-    ) -> Result<KeySize, DriveError> {
-        let (sizes, found) = (self.key_size().choices(), key.len());
-        match (sizes.iter().find(|size| size.bytes() == found), sizes) {
-            (None, [only]) => Err(DriveError::KeyLength {
-                expected: only.bytes(),
+    /// The position of `key`'s length among those of the core, if it can take the key for `operation`.
+    pub(crate) fn check_key(&self, operation: Operation, key: &[u8]) -> Result<usize, DriveError> {
+        let found = key.len();
+        match self.keys.iter().position(|key| key.bits == 8 * found) {
+            None if self.has_several_keys() => Err(DriveError::NoSuchKeyLength(found)),
+            None => Err(DriveError::KeyLength {
+                expected: self.key_bits() / 8,
                 found,
             }),
-            (None, _) => Err(DriveError::NoSuchKeyLength(found)),
             _ if !self.operations().contains(&operation) => Err(DriveError::EncryptsOnly),
-            (Some(&size), _) => Ok(size),
+            Some(position) => Ok(position),
         }
+    }
+
+    pub(crate) fn check_block(&self, block: &[u8]) -> Result<(), DriveError> {
+        let (expected, found) = (self.block_bytes(), block.len());
+        match found == expected {
+            true => Ok(()),
+            false => Err(DriveError::BlockLength { expected, found }),
+        }
+    }
+
+    pub(crate) fn block_bytes(&self) -> usize {
+        self.block_bits / 8
     }
 
     /// `key`, with zeros after it to fill the port.
     pub(super) fn on_key_port(&self, key: &[u8]) -> Vec<u8> {
         let mut padded = key.to_vec();
-        padded.resize(self.key_size().bytes(), 0);
+        padded.resize(self.key_bits() / 8, 0);
         padded
     }
 }
@@ -254,6 +271,14 @@ pub enum DriveError {
     /// A key does not fit the core.
     #[error("the core takes a key of {expected} bytes, not {found}")]
     KeyLength {
+        /// The bytes that the core takes.
+        expected: usize,
+        /// The bytes given.
+        found: usize,
+    },
+    /// A block does not fit the core.
+    #[error("the core takes a block of {expected} bytes, not {found}")]
+    BlockLength {
         /// The bytes that the core takes.
         expected: usize,
         /// The bytes given.

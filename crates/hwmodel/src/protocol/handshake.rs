@@ -3,13 +3,13 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use super::timing::{GENERATOR_WARM_UP, Operation, Protocol};
-use crate::choices::KeySize;
+use super::timing::{KeyChange, KeyTiming, Operation, Protocol};
 
 /// A core as its user sees it. Edges are numbered by the caller, and each block carries a `T`.
-pub(super) struct Handshake<T> {
+pub(super) struct Handshake<'a, T> {
+    protocol: &'a Protocol,
     /// The timing under the last key.
-    protocol: Protocol,
+    timing: KeyTiming,
     /// The first edge that can open a burst.
     free_at: usize,
     /// The edges before that at which the open burst still accepts a request.
@@ -20,10 +20,11 @@ pub(super) struct Handshake<T> {
     awaits_seed: bool,
 }
 
-impl<T> Handshake<T> {
-    pub(super) fn after_reset(protocol: Protocol) -> Self {
+impl<'a, T> Handshake<'a, T> {
+    pub(super) fn after_reset(protocol: &'a Protocol) -> Self {
         Self {
             protocol,
+            timing: protocol.keys[0],
             free_at: 0,
             joining: 0..0,
             due: VecDeque::new(),
@@ -39,14 +40,17 @@ impl<T> Handshake<T> {
 
     /// Only the first seed after a reset makes a difference to the timing.
     pub(super) fn seed(&mut self, edge: usize) {
-        if std::mem::take(&mut self.awaits_seed) {
-            self.free_at = edge + 1 + GENERATOR_WARM_UP;
+        if let Some(seeding) = self.protocol.seeding()
+            && std::mem::take(&mut self.awaits_seed)
+        {
+            self.free_at = edge + 1 + seeding.warm_up;
         }
     }
 
     /// Whether a block or a key would still be under way after `edge`.
     pub(super) fn is_at_work(&self, edge: usize) -> bool {
-        edge < self.free_at || self.protocol.is_unrolled() && !self.due.is_empty()
+        edge < self.free_at
+            || self.protocol.key_change == KeyChange::AfterLastBlock && !self.due.is_empty()
     }
 
     pub(super) fn is_ready(&self, edge: usize) -> bool {
@@ -62,24 +66,23 @@ impl<T> Handshake<T> {
     }
 
     pub(super) fn start(&mut self, edge: usize, block: T) {
-        self.due.push_back((edge + self.protocol.latency(), block));
+        self.due.push_back((edge + self.timing.latency, block));
         if edge >= self.free_at {
-            self.free_at = edge + self.protocol.period();
-            self.joining = edge + 1..edge + self.protocol.burst();
+            self.free_at = edge + self.timing.period;
+            self.joining = edge + 1..edge + self.protocol.burst;
         }
     }
 
-    pub(super) fn load_key(&mut self, edge: usize, operation: Operation, size: KeySize) {
-        self.protocol = self.protocol.for_key(size);
-        // The blocks in an unrolled core need the old round keys to their very end.
-        if let Some((last, _)) = self.due.back().filter(|_| self.protocol.is_unrolled()) {
-            self.free_at = last + 1;
-        }
-        let mut cycles = self.protocol.key_cycles(operation);
-        if self.protocol.is_masked() && edge < self.free_at {
-            // The burst that the key joins prepares it.
-            cycles -= self.protocol.preparation() - 1;
-            self.joining = 0..0;
+    pub(super) fn load_key(&mut self, edge: usize, operation: Operation, timing: KeyTiming) {
+        self.timing = timing;
+        let mut cycles = timing.key_cycles[operation as usize];
+        match (self.protocol.key_change, self.due.back()) {
+            (KeyChange::AfterLastBlock, Some((last, _))) => self.free_at = last + 1,
+            (KeyChange::WithinBurst { saved }, _) if edge < self.free_at => {
+                cycles -= saved;
+                self.joining = 0..0;
+            }
+            _ => {}
         }
         if cycles > 0 {
             self.free_at = self.free_at.max(edge + 1) + cycles;

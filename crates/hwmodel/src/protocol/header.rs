@@ -1,7 +1,6 @@
 //! The ports and their timing in words, for the top of a core's Verilog.
 
-use super::timing::{GENERATOR_WARM_UP, Operation, Protocol};
-use crate::choices::KeySize;
+use super::timing::{KeyChange, Operation, Protocol};
 
 /// What is said of each port. A line is left out if the core lacks its first port.
 const MEANINGS: [(&[&str], &str); 8] = [
@@ -42,19 +41,17 @@ const MEANINGS: [(&[&str], &str); 8] = [
 impl Protocol {
     /// Such as "encryption with a 128-bit key, a block every 10 cycles".
     pub(crate) fn summary(&self) -> String {
-        let decryption = if self.decrypts() {
-            " and decryption"
-        } else {
-            ""
+        let decryption = if self.decrypts { " and decryption" } else { "" };
+        let each = |value: fn(&Protocol) -> usize| -> Vec<String> {
+            let mut values: Vec<_> = self.for_each_key().map(|core| value(&core)).collect();
+            values.dedup();
+            values.iter().map(usize::to_string).collect()
         };
-        let (key, pace): (String, String) = match self.key_size() {
-            KeySize::Any => ("128-, 192- or 256".into(), "10, 12 or 14 cycles".into()),
-            size => (
-                size.to_string(),
-                format!("{} cycles", self.cycles_per_block()),
-            ),
+        let key = alternatives(&each(Protocol::key_bits), "-");
+        let pace = match self.period() {
+            1 => "cycle".into(),
+            _ => alternatives(&each(Protocol::cycles_per_block), "") + " cycles",
         };
-        let pace = if self.is_unrolled() { "cycle" } else { &pace };
         format!("encryption{decryption} with a {key}-bit key, a block every {pace}")
     }
 
@@ -95,40 +92,30 @@ impl Protocol {
         text
     }
 
-    /// What the core resists, and what it does not.
-    pub(crate) fn protection_in_words(&self) -> String {
-        let probes = match self.shares() {
-            1 => return "The core has no countermeasures against side channels or faults, and reset does not erase keys.".into(),
-            2 => "one probe",
-            _ => "two probes",
+    pub(crate) fn timing_in_words(&self) -> String {
+        if self.has_several_keys() {
+            let with = |core: Protocol| {
+                format!(
+                    "With a {}-bit key:\n{}",
+                    core.key_bits(),
+                    core.timing_in_words()
+                )
+            };
+            return self.for_each_key().map(with).collect::<Vec<_>>().join("\n");
+        }
+        let latency = self.latency();
+        let rest = match self.key_change {
+            KeyChange::AfterBurst => self.short_bursts_in_words(),
+            KeyChange::AfterLastBlock => self.stream_in_words(),
+            KeyChange::WithinBurst { .. } => self.long_bursts_in_words(),
         };
-        format!(
-            "The core is masked against {probes} with glitches and transitions. Synthesis must not flatten\n\
-             the modules marked keep_hierarchy, or move flip-flops. That protects a netlist before layout:\n\
-             the core has no countermeasures against coupling or faults.\n\
-             A reset erases the key at once, and what the S-boxes were working on within three more edges."
-        )
+        format!("Count the edge that accepts start as edge 0. Edge {latency} samples dout.\n{rest}")
     }
 
-    pub(crate) fn timing_in_words(&self) -> String {
-        if self.key_size() == KeySize::Any {
-            let with = |&size: &KeySize| {
-                let timing = self.for_key(size).timing_in_words();
-                format!("With a {size}-bit key:\n{timing}")
-            };
-            let each: Vec<String> = self.key_size().choices().iter().map(with).collect();
-            return each.join("\n");
-        }
+    /// For bursts of one or two blocks.
+    fn short_bursts_in_words(&self) -> String {
         let (latency, period) = (self.latency(), self.period());
-        let mut text =
-            format!("Count the edge that accepts start as edge 0. Edge {latency} samples dout.\n");
-        if self.is_unrolled() {
-            return text + &self.unrolled_keys_in_words();
-        }
-        if self.is_masked() {
-            return text + &self.masked_bursts_in_words();
-        }
-        text += &if self.is_pipelined() {
+        let mut text = if self.burst > 1 {
             format!(
                 "ready stays high for edge 1, which can accept a second block (sampled at edge {}) or a key.\n\
                  It is then low, and the next edge that accepts anything is edge {period}.\n",
@@ -140,13 +127,13 @@ impl Protocol {
                 period - 1
             )
         };
-        if self.decrypts() {
+        if self.decrypts {
             let cycles = self.key_cycles(Operation::Decrypt);
             text += &format!(
                 "After a decryption key the core next accepts anything {} edges later",
                 cycles + 1
             );
-            if self.is_pipelined() {
+            if self.burst > 1 {
                 text += &format!(
                     ",\nor at edge {} if the key came at edge 1",
                     period + cycles
@@ -157,8 +144,8 @@ impl Protocol {
         text
     }
 
-    fn masked_bursts_in_words(&self) -> String {
-        let (period, last) = (self.period(), self.burst() - 1);
+    fn long_bursts_in_words(&self) -> String {
+        let (period, last) = (self.period(), self.burst - 1);
         let cycles = |operation| self.key_cycles(operation);
         let mut text = format!(
             "ready stays high for edges 1 to {last}, which can each accept another block, sampled {} edges later.\n\
@@ -168,23 +155,23 @@ impl Protocol {
             self.latency(),
             cycles(Operation::Encrypt) + 1,
         );
-        if self.decrypts() {
+        if self.decrypts {
             let longer = cycles(Operation::Decrypt) - cycles(Operation::Encrypt);
             text += &format!("Either way, a decryption key takes {longer} edges longer.\n");
         }
-        if self.has_generator() {
+        if let Some(seeding) = self.seeding() {
             text += &format!(
                 "After a reset ready is low, and the core first accepts anything {} edges after a seed.\n\
                  A later seed is stirred in at any edge, and changes no timing.\n",
-                GENERATOR_WARM_UP + 1
+                seeding.warm_up + 1
             );
         }
         text
     }
 
-    fn unrolled_keys_in_words(&self) -> String {
+    fn stream_in_words(&self) -> String {
         let edges = |operation| self.key_cycles(operation) + 1;
-        let decryption = if self.decrypts() {
+        let decryption = if self.decrypts {
             format!(" ({} for a decryption key)", edges(Operation::Decrypt))
         } else {
             String::new()
@@ -194,5 +181,15 @@ impl Protocol {
              the last block under way, the core next accepts anything {} edges later{decryption}.\n",
             edges(Operation::Encrypt)
         )
+    }
+}
+
+/// Such as "10, 12 or 14", with `suffix` after all but the last.
+fn alternatives(values: &[String], suffix: &str) -> String {
+    match values {
+        [others @ .., last] if !others.is_empty() => {
+            format!("{}{suffix} or {last}", others.join(&format!("{suffix}, ")))
+        }
+        _ => values.concat(),
     }
 }

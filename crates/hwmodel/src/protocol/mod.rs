@@ -1,4 +1,4 @@
-//! A core's ports and their timing, as one value, and all that follows from that value alone: the
+//! A core's ports and their timing, as plain data, and all that follows from that data alone: the
 //! driver, the checks, the testbench and the header. Nothing here knows what is inside a core.
 
 pub(crate) mod answers;
@@ -12,5 +12,5 @@ pub(crate) mod traffic;
 
 pub use driver::{Block, DriveError, Driver};
 pub use ports::Port;
-pub(crate) use timing::{GENERATOR_STEPS, GENERATOR_WARM_UP, sbox_random_bits};
+pub(crate) use timing::{KeyChange, KeyTiming, Seeding, Sharing};
 pub use timing::{Operation, Protocol};

@@ -1,10 +1,6 @@
 //! The list of a core's ports.
 
 use super::timing::Protocol;
-use crate::choices::KeySize;
-
-/// Trivium's key and IV.
-pub(super) const SEED_BITS: usize = 160;
 
 /// A port of a core.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,28 +40,23 @@ impl Protocol {
         let (shares, seeded) = (self.shares(), usize::from(self.has_generator()));
         let ports = [
             input("rst_n", 1, Control),
-            input("key", shares * self.key_size().bits(), Key),
-            input(
-                "key_size",
-                2 * usize::from(self.key_size() == KeySize::Any),
-                Key,
-            ),
+            input("key", shares * self.key_bits(), Key),
+            input("key_size", 2 * usize::from(self.has_several_keys()), Key),
             input("key_load", 1, Key),
-            input("decrypt", self.decrypts().into(), Key),
-            input("din", shares * 128, Data),
+            input("decrypt", self.decrypts.into(), Key),
+            input("din", shares * self.block_bits, Data),
             input("start", 1, Data),
             input("random", (1 - seeded) * self.random_bits(), Masks),
-            input("seed", seeded * SEED_BITS, Masks),
+            input("seed", self.seed_bits(), Masks),
             input("seed_load", seeded, Masks),
             output("ready", 1, Control),
-            output("dout", shares * 128, Data),
+            output("dout", shares * self.block_bits, Data),
             output("valid", 1, Data),
         ];
         ports.into_iter().filter(|port| port.width > 0).collect()
     }
-}
 
-/// The value of the `key_size` port for a key of this size.
-pub(super) fn size_code(size: KeySize) -> usize {
-    (size.words() - 4) / 2
+    pub(super) fn seed_bits(&self) -> usize {
+        self.seeding().map_or(0, |seeding| seeding.seed_bits)
+    }
 }

@@ -4,38 +4,46 @@ use hadamix_logic::verilog::ModuleName;
 
 use super::answers::{Vector, hex};
 use super::driver::DriveError;
-use super::ports::{Purpose, size_code};
+use super::ports::Purpose;
 use super::timing::{Operation, Protocol};
 
-impl Vector {
-    /// The vectors between one load of a key and the next. A testbench needs at least one.
-    pub(crate) fn runs_under_one_key(vectors: &[Vector]) -> Result<Vec<&[Vector]>, DriveError> {
+impl Protocol {
+    /// The vectors between one load of a key and the next. A testbench needs at least one vector, and
+    /// each must fit the core.
+    pub(crate) fn runs_under_one_key<'a>(
+        &self,
+        vectors: &'a [Vector],
+    ) -> Result<Vec<&'a [Vector]>, DriveError> {
         if vectors.is_empty() {
             return Err(DriveError::NoKey);
+        }
+        for vector in vectors {
+            self.check_key(vector.operation, &vector.key)?;
+            self.check_block(&vector.input)?;
+            self.check_block(&vector.output)?;
         }
         let same_key = |a: &Vector, b: &Vector| (a.operation, &a.key) == (b.operation, &b.key);
         Ok(vectors.chunk_by(same_key).collect())
     }
-}
 
-impl Protocol {
     /// The module `{top}_tb`, which runs `vectors` in order through `top`, a core with this protocol.
     /// See [`Core::testbench`](crate::cores::Core::testbench).
     pub fn testbench(&self, top: &ModuleName, vectors: &[Vector]) -> Result<String, DriveError> {
-        let key_bits = self.key_size().bits();
+        let (key_bits, block_bits) = (self.key_bits(), self.block_bits);
         let mut calls = String::new();
-        for run in Vector::runs_under_one_key(vectors)? {
+        for run in self.runs_under_one_key(vectors)? {
             let Vector { operation, key, .. } = &run[0];
             let size = self.check_key(*operation, key)?;
             calls += &format!(
                 "    load(1'b{}, 2'd{}, {key_bits}'h{}, {});\n",
                 u8::from(*operation == Operation::Decrypt),
-                size_code(size),
+                size,
                 hex(&self.on_key_port(key)),
-                self.for_key(size).latency(),
+                self.keys[size].latency,
             );
             for Vector { input, output, .. } in run {
-                calls += &format!("    send(128'h{}, 128'h{});\n", hex(input), hex(output));
+                let [input, output] = [input, output].map(|block| hex(block));
+                calls += &format!("    send({block_bits}'h{input}, {block_bits}'h{output});\n");
             }
         }
         let ports = self.ports();
@@ -63,6 +71,8 @@ impl Protocol {
             include_str!("testbench.v.in"),
             top = top,
             key_bits = key_bits,
+            block_bits = block_bits,
+            top_bit = block_bits - 1,
             blocks = vectors.len(),
             latency = self.latency(),
             output_gate = u8::from(self.gates_output()),

@@ -3,11 +3,10 @@
 use hadamix_logic::random::Random;
 use hadamix_logic::sim::Simulate;
 
-use super::answers::{Failure, Vector, random_block, random_key};
-use super::driver::{Block, Driver};
+use super::answers::{Failure, Software, Vector, random_bytes};
+use super::driver::Driver;
 use super::handshake::Handshake;
-use super::timing::{Operation, Protocol};
-use crate::choices::KeySize;
+use super::timing::{KeyChange, KeyTiming, Operation, Protocol};
 
 /// A reset comes once in this many latencies, on average.
 const LATENCIES_PER_RESET: usize = 12;
@@ -36,14 +35,15 @@ pub struct Traffic {
 
 /// Resets the core and checks at least `blocks` random blocks against `reference(operation, key, block)`.
 pub(crate) fn run(
-    protocol: Protocol,
-    sim: impl Simulate,
+    protocol: &Protocol,
+    sim: &mut dyn Simulate,
     blocks: usize,
     seed: u64,
-    reference: &dyn Fn(Operation, &[u8], Block) -> Block,
+    reference: &Software,
 ) -> Result<Traffic, Failure> {
     let mut bench = Bench {
-        driver: Driver::with_protocol(protocol, sim)?,
+        protocol,
+        driver: Driver::with_protocol(protocol.clone(), sim as &mut dyn Simulate)?,
         reference,
         random: Random::new(seed),
         handshake: Handshake::after_reset(protocol).already_seeded(),
@@ -65,30 +65,26 @@ enum Request {
     Both,
 }
 
-struct Bench<'a, S> {
-    driver: Driver<S>,
-    reference: &'a dyn Fn(Operation, &[u8], Block) -> Block,
+struct Bench<'a> {
+    protocol: &'a Protocol,
+    driver: Driver<&'a mut dyn Simulate>,
+    reference: &'a Software<'a>,
     random: Random,
     /// Each block under way has its answers.
-    handshake: Handshake<Vec<Vector>>,
+    handshake: Handshake<'a, Vec<Vector>>,
     /// The key in each lane.
     keys: Option<(Operation, Vec<Vec<u8>>)>,
     seen: Traffic,
 }
 
-impl<S: Simulate> Bench<'_, S> {
+impl Bench<'_> {
     fn cycle(&mut self) -> Result<(), Failure> {
-        let (protocol, lanes, edge) = (
-            self.driver.protocol,
-            self.driver.sim.lanes(),
-            self.seen.cycles,
-        );
+        let (protocol, lanes, edge) = (self.protocol, self.driver.sim.lanes(), self.seen.cycles);
+        let empties = protocol.key_change == KeyChange::AfterLastBlock;
         let request = match self.random.below(8) {
             0 => Request::Nothing,
             // Each key empties an unrolled core, which must also be seen full.
-            1 | 2 if protocol.is_unrolled() && !self.random.one_in(protocol.latency() / 2) => {
-                Request::Start
-            }
+            1 | 2 if empties && !self.random.one_in(protocol.latency() / 2) => Request::Start,
             // A masked core must be seen with each of its four places empty, and with a key in it.
             1 if protocol.is_masked() => Request::Nothing,
             1 | 2 if self.random.one_in(3) => Request::Both,
@@ -96,23 +92,25 @@ impl<S: Simulate> Bench<'_, S> {
             3 | 4 if self.keys.is_none() => Request::LoadKey,
             _ => Request::Start,
         };
-        let decrypts = protocol.decrypts() && self.random.one_in(2);
+        let decrypts = protocol.decrypts && self.random.one_in(2);
         let operation = if decrypts {
             Operation::Decrypt
         } else {
             Operation::Encrypt
         };
-        let (size_code, size) = match protocol.key_size() {
-            KeySize::Any => {
-                let code = self.random.below(4);
-                (code, KeySize::Any.choices()[code.min(2)])
-            }
-            fixed => (0, fixed),
+        // The port has a value to spare, which stands for the longest key.
+        let size_code = if protocol.has_several_keys() {
+            self.random.below(4)
+        } else {
+            0
         };
+        let timing = protocol.keys[size_code.min(protocol.keys.len() - 1)];
         let keys: Vec<_> = (0..lanes)
-            .map(|_| random_key(&mut self.random, protocol.key_size()))
+            .map(|_| random_bytes(&mut self.random, protocol.key_bits()))
             .collect();
-        let blocks: Vec<_> = (0..lanes).map(|_| random_block(&mut self.random)).collect();
+        let blocks: Vec<_> = (0..lanes)
+            .map(|_| random_bytes(&mut self.random, protocol.block_bits))
+            .collect();
         let reset = self.random.one_in(LATENCIES_PER_RESET * protocol.latency());
 
         // The outputs are read after the inputs change, so a path between them would show.
@@ -144,10 +142,10 @@ impl<S: Simulate> Bench<'_, S> {
             }
             _ if !ready => {}
             Request::Nothing => self.seen.stalls += 1,
-            Request::Start => self.start(&blocks),
+            Request::Start => self.start(blocks),
             Request::LoadKey | Request::Both => {
                 self.seen.ignored_starts += usize::from(request == Request::Both);
-                self.load_keys(operation, size, keys);
+                self.load_keys(operation, timing, keys);
             }
         }
         self.seen.cycles += 1;
@@ -166,42 +164,47 @@ impl<S: Simulate> Bench<'_, S> {
     }
 
     fn check_result(&mut self) -> Result<(), Failure> {
+        let block_bytes = self.protocol.block_bytes();
         let due = self.handshake.take_result(self.seen.cycles);
         self.expect("valid", due.is_some())?;
         if let Some(vectors) = due {
             vectors
                 .iter()
-                .zip(self.driver.results()?)
+                .zip(self.driver.results()?.chunks(block_bytes))
                 .try_for_each(|(vector, found)| vector.check(None, found))?;
             self.seen.blocks += vectors.len();
-        } else if self.driver.protocol.gates_output() {
+        } else if self.protocol.gates_output() {
             let shown = self.driver.sim.get_bytes("dout")?;
-            if let Some(&found) = shown.as_chunks().0.iter().find(|&&block| block != [0; 16]) {
-                let edge = self.seen.cycles + 1;
+            if let Some(found) = shown
+                .chunks(block_bytes)
+                .find(|block| block.iter().any(|&byte| byte != 0))
+            {
+                let (edge, found) = (self.seen.cycles + 1, found.into());
                 return Err(Failure::Exposed { edge, found });
             }
         }
         Ok(())
     }
 
-    fn start(&mut self, blocks: &[Block]) {
+    fn start(&mut self, blocks: Vec<Vec<u8>>) {
         let Some((operation, keys)) = &self.keys else {
             self.seen.ignored_starts += 1;
             return;
         };
-        let vector = |(key, &input): (&Vec<u8>, &Block)| Vector {
+        let vector = |(key, input): (&Vec<u8>, Vec<u8>)| Vector {
             operation: *operation,
             key: key.clone(),
+            output: (self.reference)(*operation, key, &input),
             input,
-            output: (self.reference)(*operation, key, input),
         };
         let vectors = keys.iter().zip(blocks).map(vector).collect();
         self.handshake.start(self.seen.cycles, vectors);
     }
 
-    fn load_keys(&mut self, operation: Operation, size: KeySize, mut keys: Vec<Vec<u8>>) {
-        self.handshake.load_key(self.seen.cycles, operation, size);
-        keys.iter_mut().for_each(|key| key.truncate(size.bytes()));
+    fn load_keys(&mut self, operation: Operation, timing: KeyTiming, mut keys: Vec<Vec<u8>>) {
+        self.handshake.load_key(self.seen.cycles, operation, timing);
+        keys.iter_mut()
+            .for_each(|key| key.truncate(timing.bits / 8));
         let previous = self.keys.replace((operation, keys));
         self.seen.key_changes += 1;
         self.seen.direction_changes +=

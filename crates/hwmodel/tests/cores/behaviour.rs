@@ -34,7 +34,7 @@ pub(crate) fn assert_match_the_aes_crate(specs: Vec<Spec>) {
         // One run may miss a kind of event by chance, so runs go on until one has them all.
         let blocks = if spec.unroll { 60_000 } else { 25_000 };
         let covered = (first_seed..first_seed + 8).any(|seed| {
-            let seen = verify::random_traffic_against(&spec, &mut sim, blocks, seed, aes_crate);
+            let seen = verify::random_traffic_against(spec, &mut sim, blocks, seed, aes_crate);
             let seen = seen.unwrap_or_else(|failure| panic!("{spec}: {failure}"));
             let turned = seen.direction_changes > 0 || spec.direction == Direction::Enc;
             seen.stalls > 0
@@ -45,7 +45,7 @@ pub(crate) fn assert_match_the_aes_crate(specs: Vec<Spec>) {
         });
         assert!(covered, "{spec}: the traffic lacks a kind of event");
         assert_eq!(
-            verify::known_answers(&spec, sim, &examples(spec)),
+            verify::known_answers(spec, sim, &examples(spec)),
             Ok(()),
             "{spec}"
         );
@@ -75,12 +75,12 @@ fn every_involutory_core_gives_the_known_answers_and_matches_the_software() {
     for (seed, spec) in (0..).zip(specs).filter(|&(_, spec)| is_built(spec)) {
         let mut sim = switched_on(&spec.build().unwrap());
         assert_eq!(
-            verify::known_answers(&spec, &mut sim, &project_vectors(&spec)),
+            verify::known_answers(spec, &mut sim, &project_vectors(&spec)),
             Ok(()),
             "{spec}"
         );
         assert_eq!(
-            verify::random_traffic(&spec, sim, 1000, seed).err(),
+            verify::random_traffic(spec, sim, 1000, seed).err(),
             None,
             "{spec}"
         );
@@ -93,9 +93,9 @@ fn the_traffic_notices_a_missing_output_gate() {
         let mut open = gated;
         open.output_gate = false;
         let mut sim = switched_on(&open.build().unwrap());
-        let outcome = verify::random_traffic_against(&open, &mut sim, 1000, 0, aes_crate);
+        let outcome = verify::random_traffic_against(open, &mut sim, 1000, 0, aes_crate);
         assert_eq!(outcome.err(), None, "{open}");
-        let outcome = verify::random_traffic_against(&gated, sim, 1000, 0, aes_crate);
+        let outcome = verify::random_traffic_against(gated, sim, 1000, 0, aes_crate);
         assert!(matches!(outcome, Err(Failure::Exposed { .. })), "{open}");
     }
 }
@@ -109,7 +109,7 @@ fn any_basis_gives_a_correct_core() {
             spec.basis = Some(basis);
             let sim = switched_on(&spec.build().unwrap());
             assert_eq!(
-                verify::known_answers(&spec, sim, &examples(spec)),
+                verify::known_answers(spec, sim, &examples(spec)),
                 Ok(()),
                 "{spec}"
             );
@@ -159,7 +159,7 @@ fn other_key_sizes_and_unrolled_cores_take_the_promised_cycles() {
     for (unroll, rows) in [(false, round_based), (true, unrolled)] {
         let mut spec = Spec::new(Arch::Paper, Direction::Both);
         (spec.key_size, spec.unroll) = (KeySize::Any, unroll);
-        let driver = Driver::new(&spec, switched_on(&spec.build().unwrap())).unwrap();
+        let driver = Driver::new(spec, switched_on(&spec.build().unwrap())).unwrap();
         let mut sim = driver.into_simulator();
         let cycles_until = |sim: &mut Simulator, request: &str, answer: &str| {
             sim.set_value(request, 1).unwrap();
@@ -202,7 +202,7 @@ fn one_core_runs_each_key_size_behind_the_rustcrypto_traits() {
             gates.decrypt_block(&mut block);
             assert_eq!(block.0, [7; 16]);
         }
-        let mut driver = Driver::new(&spec, switched_on(&core)).unwrap();
+        let mut driver = Driver::new(spec, switched_on(&core)).unwrap();
         let mut load = |keys: &[&[u8]]| driver.load_keys(Operation::Encrypt, keys);
         assert_eq!(load(&[&[0; 20]]), Err(DriveError::NoSuchKeyLength(20)));
         assert_eq!(
@@ -275,13 +275,8 @@ fn one_corrupted_gate_fails_verification() {
     let sampled = netlist.gates().map(|(wire, _)| wire).step_by(97);
     for wire in sampled.chain(gates_in(netlist, "control")) {
         if let Some(faulty) = netlist.with_fault(wire) {
-            let outcome = verify::random_traffic_against(
-                &spec,
-                Simulator::new(&faulty),
-                25_000,
-                1,
-                aes_crate,
-            );
+            let outcome =
+                verify::random_traffic_against(spec, Simulator::new(&faulty), 25_000, 1, aes_crate);
             assert!(
                 outcome.is_err(),
                 "a fault at {} went unnoticed",
@@ -292,7 +287,7 @@ fn one_corrupted_gate_fails_verification() {
     let faulty = netlist
         .with_fault(gates_in(netlist, "inversion7")[0])
         .unwrap();
-    let outcome = verify::known_answers(&spec, Simulator::new(&faulty), &examples(spec));
+    let outcome = verify::known_answers(spec, Simulator::new(&faulty), &examples(spec));
     assert!(
         matches!(outcome, Err(Failure::Mismatch { index: Some(0), .. })),
         "{outcome:?}"
@@ -395,17 +390,15 @@ fn misuse_is_refused() {
         }
     );
     assert_eq!(
-        Driver::new(&spec, switched_on(&core))
+        Driver::new(spec, switched_on(&core))
             .unwrap()
             .process(&mut [[0; 16]]),
         Err(DriveError::NoKey)
     );
 
     type Change = fn(&mut Spec);
-    let refused: [(Arch, Change); 7] = [
-        (Arch::Table, |spec| spec.unroll = true),
-        (Arch::Tuned, |spec| spec.unroll = true),
-        (Arch::Tower, |spec| spec.pipeline = true),
+    let refused: [(Arch, Change); 5] = [
+        (Arch::Tuned, |spec| spec.pipeline = true),
         (Arch::Paper, |spec| spec.mix = Some(Mix::Shared)),
         (Arch::Table, |spec| spec.basis = Basis::all().next()),
         (Arch::NoOffset, |spec| spec.basis = Basis::all().nth(1)),

@@ -41,11 +41,15 @@ pub(crate) fn assert_right(spec: Spec, layer: &LinearLayer) {
     for vector in &vectors {
         assert_eq!(
             vector.output,
-            reference(vector.operation, &vector.key, vector.input)
+            reference(
+                vector.operation,
+                &vector.key,
+                vector.input[..].try_into().unwrap()
+            )
         );
     }
-    verify::known_answers(&spec, switched_on(&core), &vectors)
-        .and_then(|()| verify::random_traffic_against(&spec, switched_on(&core), 256, 1, reference))
+    verify::known_answers(spec, switched_on(&core), &vectors)
+        .and_then(|()| verify::random_traffic_against(spec, switched_on(&core), 256, 1, reference))
         .unwrap_or_else(|failure| panic!("{}: {failure}", core.recipe()));
 }
 

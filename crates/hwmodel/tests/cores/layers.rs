@@ -4,8 +4,19 @@ use std::fs;
 use std::path::Path;
 
 /// Each may use only those before it.
-const LAYERS: [&str; 8] = [
-    "choices", "protocol", "parts", "arch", "rtl", "wrap", "measure", "cores",
+const LAYERS: [&str; 12] = [
+    "choices",
+    "protocol",
+    "template",
+    "wrapper",
+    "parts",
+    "spec",
+    "schedule",
+    "protection",
+    "recipe",
+    "round",
+    "measure",
+    "cores",
 ];
 
 fn source(path: &Path) -> String {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use hwmodel::cells::{Library, Mapper};
-use hwmodel::cores::{Arch, Core, Direction, DriveError, KeySize, Operation, Scheme, Spec};
+use hwmodel::cores::{Arch, Core, Direction, DriveError, KeySize, Operation, Recipe, Scheme, Spec};
 use hwmodel::leakage::{Cause, Checker, Masking, Sampling, Secret, Structure, sample_power};
 use hwmodel::netlist::{Builder, Netlist, Wire};
 
@@ -81,7 +81,7 @@ fn each_kind_of_masked_core_is_proved() {
     {
         let mut spec = masked(shares);
         change(&mut spec);
-        let found = structure(spec.build().unwrap().netlist(), &spec.masking());
+        let found = structure(spec.build().unwrap().netlist(), &spec.protocol().masking());
         assert_eq!(found.leaks, [], "{spec}");
         assert!(found.gadgets.iter().all(|gadget| gadget.is_proved));
         assert_eq!(found.joined_bits, if spec.output_gate { 128 } else { 0 });
@@ -99,7 +99,7 @@ fn the_join_of_the_output_shares_leaks_only_without_the_output_gate() {
         let mut spec = masked(2);
         spec.output_gate = output_gate;
         let core = spec.build().unwrap();
-        let found = structure(core.netlist(), &masked(2).masking());
+        let found = structure(core.netlist(), &masked(2).protocol().masking());
         assert_eq!(found.faults, if output_gate { 0 } else { 128 }, "{spec}");
 
         // The experiment ends before the first result, which would tell the groups apart by itself.
@@ -122,13 +122,18 @@ fn the_join_of_the_output_shares_leaks_only_without_the_output_gate() {
 fn a_mapped_core_is_proved_again() {
     let (spec, library) = (masked(2), Library::generic());
     let (core, mapper) = (spec.build().unwrap(), Mapper::new(&library).passes(1));
-    assert_eq!(spec.check_masking(&mapper.map(core.netlist())), Ok(()));
+    assert_eq!(
+        spec.protocol().check_masking(&mapper.map(core.netlist())),
+        Ok(())
+    );
 
     let mut b = Builder::new("joins_shares");
     let [key, din, _] = ["key", "din", "random"].map(|port| b.input(port, 2));
     let joined = b.xor(din[0], din[1]);
     b.output("dout", &[joined, key[1]]);
-    let refusal = spec.check_masking(&mapper.map(&b.finish().unwrap()));
+    let refusal = spec
+        .protocol()
+        .check_masking(&mapper.map(&b.finish().unwrap()));
     assert!(
         matches!(refusal, Err(DriveError::Masking(text)) if text.contains("din[1] of share 1"))
     );
@@ -137,7 +142,7 @@ fn a_mapped_core_is_proved_again() {
 #[test]
 fn a_core_is_quiet_until_its_random_bits_are_tied_to_zero() {
     let core = masked(2).build().unwrap();
-    let (masking, experiment) = (core.spec().masking(), core.power_experiment());
+    let (masking, experiment) = (core.protocol().masking(), core.power_experiment());
     let leaks = |netlist: &Netlist| {
         let view = netlist.view();
         let checker = Checker::new(&view, &masking).unwrap();
@@ -156,7 +161,7 @@ fn a_core_is_quiet_until_its_random_bits_are_tied_to_zero() {
 fn one_random_bit_in_two_sboxes_breaks_the_proof() {
     let core = masked(2).build().unwrap();
     let reused = with_random(&core, |random| random[100] = random[0]);
-    let found = structure(&reused, &core.spec().masking());
+    let found = structure(&reused, &core.protocol().masking());
     assert_eq!(
         (found.faults, found.leaks[0].cause),
         (1, Cause::RandomReused)
@@ -168,8 +173,8 @@ fn the_sbox_leaks_power_at_the_order_of_its_shares() {
     let (spec, library) = (masked(2), Library::generic());
     let mapped = Mapper::new(&library)
         .passes(2)
-        .map(&spec.masked_sbox().unwrap());
-    let (masking, experiment) = spec.sbox_experiment();
+        .map(&Recipe::from(spec).masked_sbox().unwrap());
+    let (masking, experiment) = spec.protocol().sbox_experiment();
     let test = sample_power(&mapped, &masking, &experiment, &Sampling::new(6000)).unwrap();
     let leaks = |t: &[f64]| t.iter().any(|t| t.abs() > test.threshold);
     assert!(!leaks(&test.first_order) && leaks(&test.second_order));

@@ -17,7 +17,7 @@ fn three_cells_make_a_core_whatever_their_names() {
         .map(core.netlist());
     assert!(mapped.cell_counts().into_keys().eq(["BUF", "LATCH", "OR2"]));
     assert!(mapped.verilog(&"top".parse().unwrap()).contains(".R(1'b1)"));
-    verify::random_traffic(&spec, MappedSimulator::new(&mapped), 128, 1).unwrap();
+    verify::random_traffic(spec, MappedSimulator::new(&mapped), 128, 1).unwrap();
 }
 
 #[test]
@@ -30,8 +30,8 @@ fn each_goal_wins_at_its_own_measure_and_the_cores_still_work() {
             .goal(goal)
             .passes(5)
             .map(core.netlist());
-        verify::random_traffic(&spec, MappedSimulator::new(&mapped), 256, 2).unwrap();
-        Performance::measure(&spec, &mapped, 8, 0, &|| {}).unwrap()
+        verify::random_traffic(spec, MappedSimulator::new(&mapped), 256, 2).unwrap();
+        Performance::measure(spec, &mapped, 8, 0, &|| {}).unwrap()
     });
     assert!(small.gate_equivalents < fast.gate_equivalents);
     assert!(small.gate_equivalents < core.netlist().counts().gate_equivalents());
@@ -48,7 +48,7 @@ fn gating_the_idle_path_saves_power_and_more_blocks_narrow_the_interval() {
         let mapped = Mapper::new(&library)
             .passes(2)
             .map(spec.build().unwrap().netlist());
-        let measure = |&blocks| Performance::measure(&spec, &mapped, blocks, blocks as u64, &|| {});
+        let measure = |&blocks| Performance::measure(spec, &mapped, blocks, blocks as u64, &|| {});
         blocks.iter().map(measure).map(Result::unwrap).collect()
     };
     let (gated, ungated) = (measure(true, &[8, 72]), measure(false, &[8]));

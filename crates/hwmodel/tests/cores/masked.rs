@@ -2,8 +2,8 @@
 
 use hwmodel::cores::verify;
 use hwmodel::cores::{
-    Arch, AxiError, AxiWrapper, Direction, Driver, KeySize, Mix, Operation, Recipe, Rtl, Scheme,
-    Spec,
+    Arch, AxiWrapper, Direction, Driver, KeySize, Mix, Operation, Recipe, Rtl, Scheme, Spec,
+    WrapperError,
 };
 use hwmodel::sim::{Simulate, Simulator};
 use hwmodel::tower::Basis;
@@ -34,7 +34,7 @@ fn the_involutory_ciphers_and_a_users_layer_come_masked() {
         let mut spec = masked(arch, direction, 2);
         (spec.cipher, spec.mix) = (cipher, mix);
         let sim = switched_on(&spec.build().unwrap());
-        let outcome = verify::known_answers(&spec, sim, &project_vectors(&spec));
+        let outcome = verify::known_answers(spec, sim, &project_vectors(&spec));
         assert_eq!(outcome, Ok(()), "{spec}");
     }
     let both = masked(Arch::Paper, Direction::Both, 2);
@@ -86,7 +86,7 @@ fn the_masks_alone_make_fresh_shares_of_the_stored_key_and_the_result() {
         let spec = masked(Arch::Tower, Direction::Enc, shares);
         let core = spec.build().unwrap();
         let example = &examples(spec)[0];
-        let mut sim = Driver::new(&spec, Simulator::new(core.netlist()))
+        let mut sim = Driver::new(spec, Simulator::new(core.netlist()))
             .unwrap()
             .into_simulator();
         let mut random = hadamix_logic::random::Random::new(1);
@@ -102,7 +102,7 @@ fn the_masks_alone_make_fresh_shares_of_the_stored_key_and_the_result() {
         };
         // Every lane gets the same shares: the whole value in share 0.
         sim.set_bytes("key", &[&example.key]).unwrap();
-        sim.set_bytes("din", &[example.input]).unwrap();
+        sim.set_bytes("din", &[&example.input]).unwrap();
         sim.set_value("key_load", 1).unwrap();
         cycles(&mut sim, 8);
         for share in 0..shares {
@@ -124,7 +124,7 @@ fn the_masks_alone_make_fresh_shares_of_the_stored_key_and_the_result() {
         );
         let dout = sim.get_bytes("dout").unwrap();
         let byte = |at: usize| (0..shares).fold(0, |sum, share| sum ^ dout[16 * share + at]);
-        assert_eq!(std::array::from_fn(byte), example.output, "{spec}");
+        assert_eq!(Vec::from_iter((0..16).map(byte)), example.output, "{spec}");
     }
 }
 
@@ -136,7 +136,7 @@ fn a_key_holds_ready_low_for_the_cycles_that_the_header_states() {
         core.header().contains("anything 8 edges later")
             && core.header().contains("48 edges longer")
     );
-    let mut sim = Driver::new(&spec, switched_on(&core))
+    let mut sim = Driver::new(spec, switched_on(&core))
         .unwrap()
         .into_simulator();
     for (operation, edges) in [(Operation::Encrypt, 8), (Operation::Decrypt, 8 + 48)] {
@@ -194,19 +194,21 @@ fn options_that_masking_lacks_are_refused() {
         let mut spec = good;
         change(&mut spec);
         assert!(
-            spec.build().is_err() && spec.masked_sbox().is_none(),
+            spec.build().is_err() && Recipe::from(spec).masked_sbox().is_none(),
             "{spec}"
         );
     }
     assert!(Rtl::new(good).is_err());
     let wrapper = AxiWrapper::new(good, "aes".parse().unwrap());
-    assert_eq!(wrapper.err(), Some(AxiError::Masked));
+    assert_eq!(wrapper.err(), Some(WrapperError::Masked));
 }
 
 #[test]
 fn the_sbox_alone_is_the_aes_sbox() {
     for (arch, shares) in [(Arch::Paper, 2), (Arch::Tower, 3)] {
-        let sbox = masked(arch, Direction::Enc, shares).masked_sbox().unwrap();
+        let sbox = Recipe::from(masked(arch, Direction::Enc, shares))
+            .masked_sbox()
+            .unwrap();
         let mut sim = Simulator::new(&sbox);
         let split = |x: u8| [x.wrapping_mul(77), x.wrapping_mul(77) ^ x];
         sim.set_bytes("x", &(0..=255).map(split).collect::<Vec<_>>())

@@ -83,7 +83,7 @@ fn the_sboxes_of_an_idle_core_get_no_key() {
         inversions.retain(|&wire| is_in_inversion(&core, wire));
         let mut sim = started(&core);
         vary(&spec, &mut sim, "key");
-        for (request, busy) in [("key_load", 8), ("start", spec.latency())] {
+        for (request, busy) in [("key_load", 8), ("start", spec.protocol().latency())] {
             pulse(&mut sim, &[(request, 1)]);
             run(&mut sim, 6);
             assert_ne!(secret(&core, &mut sim, &inversions), NONE, "{spec}");
@@ -112,7 +112,7 @@ fn a_reset_at_any_edge_erases_the_key_and_all_that_came_from_it() {
         // The key's preparation, a full burst with its results, and some idle cycles.
         let protocol = spec.protocol();
         let keying = protocol.key_cycles(*protocol.operations().last().unwrap());
-        for edge in 0..keying + spec.latency() + 12 {
+        for edge in 0..keying + spec.protocol().latency() + 12 {
             let starting = (keying..keying + 4).contains(&edge);
             working.set_value("start", starting.into()).unwrap();
             assert_ne!(secret(&core, &mut working, &outside), NONE);

@@ -16,7 +16,7 @@ fn assert_nist_answers(specs: Vec<Spec>, runs_monte_carlo: impl Fn(&Spec) -> boo
         {
             let vectors = nist_vectors(&folder, kind, &spec);
             assert_eq!(
-                verify::chained_answers(&spec, &mut sim, &vectors, passes),
+                verify::chained_answers(spec, &mut sim, &vectors, passes),
                 Ok(()),
                 "{spec}: {kind}"
             );

@@ -9,7 +9,7 @@ use crate::support::{aes_crate, aes_specs, make_ready, masked_specs, pulse, swit
 fn first_result(spec: &Spec, sim: &mut Simulator) -> Option<Block> {
     make_ready(spec, sim);
     sim.set_value("start", 1).unwrap();
-    let is_valid = (0..2 * spec.latency()).any(|_| {
+    let is_valid = (0..2 * spec.protocol().latency()).any(|_| {
         sim.step();
         sim.get_value("valid").unwrap() == 1
     });
@@ -51,7 +51,7 @@ fn start_is_ignored_until_a_key_is_loaded_and_beside_one() {
         for _ in 0..2 {
             make_ready(&spec, &mut sim);
             pulse(&mut sim, &[("key_load", 1), ("start", 1)]);
-            for _ in 0..2 * spec.latency() {
+            for _ in 0..2 * spec.protocol().latency() {
                 assert_eq!(sim.get_value("valid"), Ok(0), "{spec}");
                 sim.step();
             }

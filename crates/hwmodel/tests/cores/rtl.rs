@@ -16,7 +16,7 @@ use crate::verilog::{assert_lint_free, run, top};
 
 /// A line of binary digits for each cycle, with the ports in order. What a core does not promise is `x`.
 fn record_of_the_gates(recipe: &Recipe, keys: usize) -> Vec<String> {
-    let protocol = recipe.spec().protocol();
+    let protocol = recipe.protocol();
     let ports = protocol.ports();
     let mut sim = switched_on(&recipe.build().unwrap());
     let mut random = Random::new(keys as u64);
@@ -111,7 +111,7 @@ fn replay(ports: &[Port], design: &str, record: &[String]) -> String {
 fn assert_in_lock_step_and_lint_free(recipe: Recipe) {
     let design = Rtl::new(recipe.clone()).unwrap().verilog(&top());
     let record = record_of_the_gates(&recipe, 12);
-    let log = replay(&recipe.spec().protocol().ports(), &design, &record);
+    let log = replay(&recipe.protocol().ports(), &design, &record);
     assert_eq!(
         log,
         format!("same for {} cycles\n", record.len()),

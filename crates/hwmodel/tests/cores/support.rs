@@ -25,7 +25,9 @@ pub(crate) fn examples(spec: Spec) -> Vec<Vector> {
     Recipe::from(spec).examples()
 }
 
-/// Every architecture with each key size, pipeline, unrolling and gating that it is built with.
+/// Every architecture with each key size, pipeline, unrolling and gating that it is built with. The
+/// baselines are large and share their schedules with the paper's round, so they are pipelined or
+/// unrolled with a 128-bit key alone.
 pub(crate) fn all_aes_specs() -> Vec<Spec> {
     let mut specs = Vec::new();
     for &arch in Arch::ALL {
@@ -40,7 +42,11 @@ pub(crate) fn all_aes_specs() -> Vec<Spec> {
             }
         }
     }
-    specs.retain(|&spec| is_built(spec));
+    specs.retain(|&spec| {
+        let is_baseline = matches!(spec.arch, Arch::Tower | Arch::Table);
+        let is_plain = !spec.pipeline && !spec.unroll;
+        is_built(spec) && (!is_baseline || is_plain || spec.key_size == KeySize::Bits128)
+    });
     specs
 }
 
@@ -54,7 +60,11 @@ pub(crate) fn aes_specs() -> Vec<Spec> {
             spec.key_size == KeySize::Bits128,
         );
         match (spec.unroll, spec.direction) {
+            (false, Direction::Enc) => {
+                is_paper || is_128 && (!spec.pipeline || spec.arch == Arch::NoOffset)
+            }
             (false, _) => is_paper || is_128,
+            (true, Direction::Both) if spec.arch == Arch::Tuned => true,
             (true, Direction::Enc) => {
                 is_paper
                     && spec.key_size
@@ -203,8 +213,8 @@ fn response_file(path: &Path, spec: &Spec) -> Vec<Vector> {
         vectors.push(Vector {
             operation: Operation::Encrypt,
             key: key.clone(),
-            input: plaintext,
-            output: ciphertext,
+            input: Vec::clone(&plaintext),
+            output: Vec::clone(&ciphertext),
         });
         vectors.push(Vector {
             operation: Operation::Decrypt,
@@ -213,7 +223,7 @@ fn response_file(path: &Path, spec: &Spec) -> Vec<Vector> {
             output: plaintext,
         });
     }
-    vectors.retain(|vector| vector.suits(spec));
+    vectors.retain(|vector| vector.suits(&spec.protocol()));
     assert!(
         !vectors.is_empty(),
         "{} has nothing for {spec}",

@@ -38,7 +38,7 @@ fn the_circuit_inverts_all_256_inputs_in_every_basis() {
         let (input, output, gamma) = (basis.input(), basis.output(), Gf256::<0x11b>(basis.gamma()));
         for x in 0..=255 {
             // Out(1/In(x)) = 1/(γ²x).
-            let found = output.apply(inverses[usize::from(input.apply(x.into()))]);
+            let found = output.apply_to_byte(inverses[usize::from(input.apply_to_byte(x))]);
             assert_eq!(
                 Gf256(found),
                 (gamma * gamma * Gf256(x)).inv(),
@@ -108,12 +108,14 @@ fn the_cores_use_the_winners_of_the_search() {
             .iter()
             .map(|c| c.basis())
             .collect();
-        let used = |arch| Spec::new(arch, direction).build().unwrap().basis();
-        assert_eq!(used(Arch::Paper), Some(ranked[0]));
-        assert_eq!(
-            used(Arch::NoOffset),
-            ranked.into_iter().find(|basis| basis.gamma() == 1)
-        );
+        let without_offset = ranked.iter().find(|basis| basis.gamma() == 1).unwrap();
+        for (arch, best) in [(Arch::Paper, &ranked[0]), (Arch::NoOffset, without_offset)] {
+            let header = Spec::new(arch, direction).build().unwrap().header();
+            assert!(
+                header.contains(&format!("(beta,alpha,gamma): {best}\n")),
+                "{header}"
+            );
+        }
     }
 }
 

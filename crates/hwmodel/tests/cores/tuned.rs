@@ -34,11 +34,11 @@ fn a_search_ends_with_a_correct_core() {
 fn the_built_in_designs_print_as_they_are_kept() {
     assert_eq!(
         Design::built_in(Direction::Enc).to_string(),
-        include_str!("../../src/arch/tuned/enc.txt")
+        include_str!("../../src/round/tuned/enc.txt")
     );
     assert_eq!(
         Design::built_in(Direction::Both).to_string(),
-        include_str!("../../src/arch/tuned/both.txt")
+        include_str!("../../src/round/tuned/both.txt")
     );
 }
 
@@ -56,6 +56,9 @@ fn tuned_is_the_default_and_refuses_other_options() {
     let default_arch = |spec| Recipe::from(spec).with_default_arch().spec().arch;
     let mut spec = Spec::default();
     assert_eq!(spec.arch, Arch::Tuned);
+    let mut unrolled = spec;
+    unrolled.unroll = true;
+    assert_eq!(default_arch(unrolled), Arch::Paper);
     spec.key_size = KeySize::Bits256;
     assert_eq!(default_arch(Spec::default()), Arch::Tuned);
     assert_eq!(default_arch(spec), Arch::Paper);

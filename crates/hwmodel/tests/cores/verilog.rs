@@ -119,7 +119,8 @@ fn every_core_gives_the_known_answers_in_icarus() {
         let mut vectors = Recipe::from(spec).random_vectors(7, 1);
         if spec.cipher == Scheme::Aes {
             vectors.iter_mut().for_each(|vector| {
-                vector.output = aes_crate(vector.operation, &vector.key, vector.input)
+                let block = vector.input[..].try_into().unwrap();
+                vector.output = aes_crate(vector.operation, &vector.key, block).into();
             });
             vectors.extend(examples(spec));
         } else {
@@ -187,7 +188,7 @@ fn synthesis_keeps_each_share_of_a_masked_circuit_apart() {
     }
     let (folder, sbox) = (
         tempfile::tempdir().unwrap(),
-        masked_specs()[0].masked_sbox().unwrap(),
+        Recipe::from(masked_specs()[0]).masked_sbox().unwrap(),
     );
     std::fs::write(folder.path().join("dut.v"), verilog::modules(&sbox, &top())).unwrap();
     // Each of three gadgets has a module for each of two shares, and so have the two linear maps.

@@ -3,9 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use hadamix_gf256::{Gf256, INV_SBOX, SBOX};
-
-use super::LinearMap;
+use hadamix_gf256::{Gf256, INV_SBOX, LinearLayer, SBOX};
+use hadamix_logic::xor::BitMatrix;
 
 /// The constant of the S-box's affine map.
 pub(crate) const AFFINE_CONSTANT: u8 = SBOX[0];
@@ -15,8 +14,19 @@ pub(crate) fn multiply(a: u8, b: u8) -> u8 {
 }
 
 /// Multiplication by `factor`.
-pub(crate) fn scaling(factor: u8) -> LinearMap {
-    LinearMap::of(|x| multiply(factor, x))
+pub(crate) fn scaling(factor: u8) -> BitMatrix {
+    BitMatrix::of_byte_map(|x| multiply(factor, x))
+}
+
+/// What byte `column` adds to byte `row` under the matrix M of `layer`.
+pub(crate) fn entry(layer: &LinearLayer, row: usize, column: usize) -> BitMatrix {
+    let images = &layer.map().columns()[8 * column..][..8];
+    BitMatrix::from_byte_columns(images.iter().map(|image| image.to_le_bytes()[row]))
+}
+
+/// The same for M + I: what a full round adds to the last round, which has no matrix.
+pub(crate) fn excess_entry(layer: &LinearLayer, row: usize, column: usize) -> BitMatrix {
+    entry(layer, row, column).plus(&scaling((row == column).into()))
 }
 
 pub(crate) fn invert(a: u8) -> u8 {
@@ -117,7 +127,7 @@ impl Basis {
         };
         let to_aes = basis.map(Form::Tower, Form::Aes, |x| x);
         for tower_byte in 1..=255 {
-            let element = to_aes.apply(tower_byte.into());
+            let element = to_aes.apply_to_byte(tower_byte);
             if element.is_power_of_two() {
                 basis.tower_bytes[element.ilog2() as usize] = tower_byte;
             }
@@ -140,6 +150,11 @@ impl Basis {
         self.gamma
     }
 
+    /// A line for the header of a core's Verilog.
+    pub(crate) fn in_words(&self) -> String {
+        format!("Tower field and offset (beta,alpha,gamma): {self}\n")
+    }
+
     /// Δ: the tower byte of an AES byte.
     pub(crate) fn encode(&self, x: u8) -> u8 {
         (0..8)
@@ -149,14 +164,16 @@ impl Basis {
 
     /// The matrix of a GF(2)-linear `function` of the AES field, between two forms.
     /// A redundant result is given as a tower byte.
-    pub(crate) fn map(&self, from: Form, to: Form, function: impl Fn(u8) -> u8) -> LinearMap {
+    pub(crate) fn map(&self, from: Form, to: Form, function: impl Fn(u8) -> u8) -> BitMatrix {
         let elements = match from {
             Form::Aes => (0..8).map(|bit| 1 << bit).collect(),
             Form::Tower => [&self.elements[1..5], &self.elements[6..]].concat(),
             Form::Redundant => self.elements.to_vec(),
         };
         let images = elements.into_iter().map(function);
-        LinearMap::from_columns(images.map(|x| if to == Form::Aes { x } else { self.encode(x) }))
+        BitMatrix::from_byte_columns(
+            images.map(|x| if to == Form::Aes { x } else { self.encode(x) }),
+        )
     }
 
     pub(crate) fn times_offset(&self, x: u8) -> u8 {
@@ -168,57 +185,57 @@ impl Basis {
     }
 
     /// In(x) = Δ(γx), from an AES byte to a tower byte.
-    pub fn input(&self) -> LinearMap {
+    pub fn input(&self) -> BitMatrix {
         self.map(Form::Aes, Form::Tower, |x| self.times_offset(x))
     }
 
     /// Out(y) = Δ'(y)/γ, from a redundant word to an AES byte.
-    pub fn output(&self) -> LinearMap {
+    pub fn output(&self) -> BitMatrix {
         self.output_from(Form::Redundant)
     }
 
-    pub(crate) fn output_from(&self, from: Form) -> LinearMap {
+    pub(crate) fn output_from(&self, from: Form) -> BitMatrix {
         self.map(from, Form::Aes, |y| self.over_offset(y))
     }
 
     /// Ω(y) = Δ(γ·u·A(γ·Δ'(y))), from a redundant word: the affine map, then the matrix entry u.
-    pub fn omega(&self, u: u8) -> LinearMap {
+    pub fn omega(&self, u: u8) -> BitMatrix {
         self.omega_of(&scaling(u))
     }
 
     /// Ω for an entry that is any linear map of a byte.
-    pub(crate) fn omega_of(&self, entry: &LinearMap) -> LinearMap {
+    pub(crate) fn omega_of(&self, entry: &BitMatrix) -> BitMatrix {
         self.map(Form::Redundant, Form::Tower, |y| {
-            self.times_offset(entry.apply(affine(self.times_offset(y)).into()))
+            self.times_offset(entry.apply_to_byte(affine(self.times_offset(y))))
         })
     }
 
     /// In ∘ `entry` ∘ Out: a matrix entry alone, between tower bytes.
-    pub(crate) fn conjugate(&self, entry: &LinearMap) -> LinearMap {
+    pub(crate) fn conjugate(&self, entry: &BitMatrix) -> BitMatrix {
         self.map(Form::Tower, Form::Tower, |y| {
-            self.times_offset(entry.apply(self.over_offset(y).into()))
+            self.times_offset(entry.apply_to_byte(self.over_offset(y)))
         })
     }
 
     /// Φ, which is Ω for the entry 1.
-    pub fn phi(&self) -> LinearMap {
+    pub fn phi(&self) -> BitMatrix {
         self.omega(1)
     }
 
     /// Λ(y) = Δ(A'(v·Δ'(y)/γ)/γ), from a redundant word: the entry v, then the inverse affine map.
-    pub fn lambda(&self, v: u8) -> LinearMap {
+    pub fn lambda(&self, v: u8) -> BitMatrix {
         self.lambda_from(Form::Redundant, &scaling(v))
     }
 
-    pub(crate) fn lambda_from(&self, from: Form, entry: &LinearMap) -> LinearMap {
+    pub(crate) fn lambda_from(&self, from: Form, entry: &BitMatrix) -> BitMatrix {
         self.map(from, Form::Tower, |y| {
-            self.over_offset(inverse_affine(entry.apply(self.over_offset(y).into())))
+            self.over_offset(inverse_affine(entry.apply_to_byte(self.over_offset(y))))
         })
     }
 
     /// Ψ, which is Λ for the entry 1, from a tower byte.
-    pub fn psi(&self) -> LinearMap {
-        self.lambda_from(Form::Tower, &LinearMap::identity())
+    pub fn psi(&self) -> BitMatrix {
+        self.lambda_from(Form::Tower, &BitMatrix::identity(8))
     }
 
     /// C = Δ(γ·63), which follows Φ.
@@ -228,7 +245,7 @@ impl Basis {
 
     /// C' = Δ(05/γ) = Ψ(C), which follows Ψ.
     pub fn inverse_constant(&self) -> u8 {
-        self.psi().apply(self.constant().into())
+        self.psi().apply_to_byte(self.constant())
     }
 }
 

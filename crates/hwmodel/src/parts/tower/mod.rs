@@ -11,10 +11,8 @@
 
 pub(crate) mod basis;
 pub(crate) mod inversion;
-mod map;
 mod search;
 
 pub use basis::{BadBasis, Basis};
 pub use inversion::{Redundant, invert};
-pub use map::LinearMap;
 pub use search::{Candidate, Rank, search};

@@ -5,11 +5,11 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use hadamix_gf256::{LinearLayer, named};
-use hadamix_logic::xor::Optimizer;
+use hadamix_logic::xor::{BitMatrix, Optimizer};
 use rayon::prelude::*;
 
-use super::basis::{Form, scaling};
-use super::{Basis, LinearMap};
+use super::Basis;
+use super::basis::{Form, entry, excess_entry, scaling};
 use crate::choices::Direction;
 
 /// What [`search`] sorts by. Ties go to the lower weight, then to the lower basis.
@@ -31,14 +31,14 @@ pub enum Rank {
 #[derive(Clone, Debug)]
 pub struct Candidate {
     basis: Basis,
-    matrices: Vec<(u32, LinearMap)>,
+    matrices: Vec<(u32, BitMatrix)>,
     xor_count: OnceLock<u32>,
 }
 
 /// The matrix entries that become an Ω and a Λ, each with its number of copies.
 struct Entries {
-    encrypt: Vec<(u32, LinearMap)>,
-    decrypt: Vec<(u32, LinearMap)>,
+    encrypt: Vec<(u32, BitMatrix)>,
+    decrypt: Vec<(u32, BitMatrix)>,
 }
 
 impl Entries {
@@ -53,7 +53,7 @@ impl Entries {
     /// Each entry of M + I and of M's inverse, once for each column of the state.
     fn of(layer: &LinearLayer) -> Entries {
         let size = layer.column_bytes();
-        let counted = |layer: &LinearLayer, entry: fn(&LinearLayer, usize, usize) -> LinearMap| {
+        let counted = |layer: &LinearLayer, entry: fn(&LinearLayer, usize, usize) -> BitMatrix| {
             let mut copies = HashMap::new();
             for at in 0..size * size {
                 *copies
@@ -66,8 +66,8 @@ impl Entries {
                 .collect()
         };
         Entries {
-            encrypt: counted(layer, LinearMap::excess_entry),
-            decrypt: counted(&layer.inverse_steps(), LinearMap::entry),
+            encrypt: counted(layer, excess_entry),
+            decrypt: counted(&layer.inverse_steps(), entry),
         }
     }
 }
@@ -102,15 +102,15 @@ impl Candidate {
 
     /// The ones in all matrices.
     pub fn weight(&self) -> u32 {
-        self.sum(LinearMap::weight)
+        self.sum(BitMatrix::weight)
     }
 
     /// The XOR gates of all matrices, each optimised alone at its least depth. The first call takes
     /// a few milliseconds.
     pub fn xor_count(&self) -> u32 {
-        let gates = |map: &LinearMap| {
+        let gates = |map: &BitMatrix| {
             Optimizer::new()
-                .run(&map.matrix())
+                .run(map)
                 .expect("the least depth can be met")
                 .xor_count() as u32
         };
@@ -131,7 +131,7 @@ impl Candidate {
             .unwrap_or(0)
     }
 
-    fn sum(&self, cost: impl Fn(&LinearMap) -> u32) -> u32 {
+    fn sum(&self, cost: impl Fn(&BitMatrix) -> u32) -> u32 {
         self.matrices
             .iter()
             .map(|(copies, map)| copies * cost(map))

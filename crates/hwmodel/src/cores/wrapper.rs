@@ -1,0 +1,136 @@
+//! A wrapper around the core of a recipe.
+
+use std::ops::Deref;
+
+use hadamix_logic::verilog::ModuleName;
+
+use crate::recipe::Recipe;
+use crate::wrapper::{Bus, Wrapper, WrapperError};
+
+impl Wrapper {
+    /// The module `top`, for the core of a [`Spec`](crate::cores::Spec) or a [`Recipe`]. It refuses
+    /// a cipher that never diffuses fully.
+    pub fn new(
+        recipe: impl Into<Recipe>,
+        bus: Bus,
+        top: ModuleName,
+    ) -> Result<Wrapper, WrapperError> {
+        let recipe = recipe.into();
+        let wrapper = Wrapper::new_weak(&recipe, bus, top)?;
+        match recipe.diffuses_fully() {
+            true => Ok(wrapper),
+            false => Err(WrapperError::NoFullDiffusion),
+        }
+    }
+
+    /// As [`new`](Self::new), but for any cipher, even one with which **CTR leaks plaintext**.
+    pub fn new_weak(
+        recipe: impl Into<Recipe>,
+        bus: Bus,
+        top: ModuleName,
+    ) -> Result<Wrapper, WrapperError> {
+        let recipe = recipe.into();
+        Wrapper::around(recipe.protocol(), bus, top, !recipe.diffuses_fully())
+    }
+}
+
+/// A [`Wrapper`] on [`Bus::Axi`].
+///
+/// ```
+/// use hwmodel::cores::{AxiWrapper, Rtl, Spec};
+///
+/// let spec = Spec::default();
+/// let wrapper = AxiWrapper::new(spec, "aes".parse()?)?;
+/// let design = wrapper.verilog() + &Rtl::new(spec)?.verilog(wrapper.core_name());
+/// assert!(design.contains("module aes (") && design.contains("module aes_core ("));
+/// assert!(wrapper.c_header().contains("#define AES_MODE_CTR "));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct AxiWrapper(Wrapper);
+
+impl AxiWrapper {
+    /// See [`Wrapper::new`].
+    pub fn new(recipe: impl Into<Recipe>, top: ModuleName) -> Result<AxiWrapper, WrapperError> {
+        Wrapper::new(recipe, Bus::Axi, top).map(AxiWrapper)
+    }
+}
+
+impl Deref for AxiWrapper {
+    type Target = Wrapper;
+
+    fn deref(&self) -> &Wrapper {
+        &self.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use hadamix_logic::sim::{Simulate, Simulator};
+
+    use crate::cores::{Arch, Direction, KeySize, Spec};
+    use crate::wrapper::erase;
+
+    /// The flip-flops that still differ between copies of the gates that began in unrelated states.
+    /// The steps are those of wrapper/axi/top.v.in.
+    fn left_after(spec: Spec, cycles: usize) -> usize {
+        let core = spec.build().unwrap();
+        let mut sim = Simulator::new(core.netlist());
+        sim.power_up(1);
+        for cycle in 0..cycles {
+            for port in spec.protocol().ports().iter().filter(|port| port.is_input) {
+                let value = match port.name {
+                    "rst_n" => (0 < cycle && cycle < cycles - 1).into(),
+                    "key_load" => (cycle == 1).into(),
+                    "start" => (cycle > 1).into(),
+                    "key_size" => 2,
+                    _ => 0,
+                };
+                sim.set_value(port.name, value).unwrap();
+            }
+            sim.step();
+        }
+        let is_same = |lanes: &[u64]| {
+            [0, !0]
+                .iter()
+                .any(|all| lanes.iter().all(|word| word == all))
+        };
+        let flops = core.netlist().registers();
+        flops
+            .filter(|&(flop, ..)| !is_same(sim.probe(flop)))
+            .count()
+    }
+
+    #[test]
+    fn the_default_core_is_erased_but_not_by_a_reset_alone() {
+        let spec = Spec::default();
+        assert_eq!(left_after(spec, erase::cycles(&spec.protocol())), 0);
+        assert!(left_after(spec, 1) >= 128);
+    }
+
+    #[test]
+    #[ignore = "exhaustive: scripts/test runs it"]
+    fn every_kind_of_core_is_erased() {
+        let mut specs = Vec::new();
+        for &direction in Direction::ALL {
+            specs.extend(Arch::ALL.iter().map(|&arch| Spec::new(arch, direction)));
+            let [tuned, tower] = [Arch::Tuned, Arch::Tower].map(|arch| Spec::new(arch, direction));
+            let (pipeline, unroll) = (true, true);
+            specs.extend([Spec { unroll, ..tuned }, Spec { pipeline, ..tower }]);
+            for &key_size in KeySize::ALL {
+                for options in [(false, false), (false, true), (true, false), (true, true)] {
+                    let mut spec = Spec::new(Arch::Paper, direction);
+                    (spec.key_size, (spec.pipeline, spec.unroll)) = (key_size, options);
+                    specs.push(spec);
+                }
+            }
+        }
+        for spec in specs {
+            assert_eq!(
+                left_after(spec, erase::cycles(&spec.protocol())),
+                0,
+                "{spec}"
+            );
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! The handshake and the counters of a masked core. Nothing here is secret.
+//!
+//! A round takes four cycles, so a *run* through the rounds carries up to four blocks, a cycle apart.
+//! A *step* is four cycles with one round key, in four *phases*. Count from the cycle in which a run's
+//! first request is accepted:
+//!
+//! | Cycle, for 10 rounds | idle | 0 | 1 | 2 | 3 | 4 | … | 39 | 40 |
+//! |---|---|---|---|---|---|---|---|---|---|
+//! | Step | 0 | 0 | 0 | 0 | 0 | 1 | … | 9 | 0 |
+//! | Phase | 0 | 0 | 1 | 2 | 3 | 0 | … | 3 | 0 |
+//!
+//! In step 0 the state register takes new blocks, while those of the run before leave their last round.
+//! Without port registers a block skips the state register on its way
+//! in, so such a core waits in phase 1, and every step comes a cycle sooner.
+//!
+//! The last step prepares the stored key for the next run. So a key on its own starts a short run,
+//! which jumps from step 0 to the last. A decryption key is followed by an empty run that finds the
+//! last round key, and by another short one.
+
+use hadamix_logic::netlist::{Builder, GateKind, Wire};
+
+use crate::schedule::Plan;
+use crate::schedule::frame::{Requests, set_or_keep};
+
+/// The lines that say whose turn it is in each stage of the round and of the key schedule.
+pub(crate) struct Turns {
+    pub(crate) ready: Wire,
+    pub(crate) valid: Wire,
+    /// A result leaves the last round in this cycle.
+    pub(crate) finishing: Wire,
+    /// This edge accepts the block on `din`.
+    pub(crate) accept: Wire,
+    /// A block leaves the S-boxes for another round.
+    pub(crate) returning: Wire,
+    /// The state register holds a block.
+    pub(crate) state_occupied: Wire,
+    /// One-hot, one wire for each round.
+    pub(crate) steps: Vec<Wire>,
+    /// One-hot.
+    pub(crate) phases: Vec<Wire>,
+    /// The next cycle is in step 0.
+    pub(crate) next_first_step: Wire,
+    /// A new key replaces the stored one at this edge, or did earlier in step 0. The run needs the old
+    /// one until that step ends, so the state register keeps it.
+    pub(crate) replacing_key: Wire,
+    /// A run is under way, or begins in this cycle.
+    pub(crate) active: Wire,
+    /// The key schedule's S-box is in use. Only an idle core leaves it empty.
+    pub(crate) substituting: Wire,
+    /// One-hot, and moving on in every cycle: the word of the stored key that is refreshed.
+    pub(crate) refreshing: Vec<Wire>,
+    pub(crate) load_key: Wire,
+    /// Low in a reset, and until the masks are ready.
+    pub(crate) rst_n: Wire,
+    /// The stored key's first 128 bits take the round key, and then the same for the rest.
+    pub(crate) capture: [Wire; 2],
+    /// The next run decrypts.
+    pub(crate) upcoming_reverse: Wire,
+    /// The key schedule runs backwards.
+    pub(crate) reverse: Wire,
+    /// The block that enters the inversion is being decrypted, and then the one that leaves it.
+    pub(crate) decrypting: [Wire; 2],
+}
+
+/// The core is held in reset, with `ready` low, until `masks_ready` is high.
+pub(super) fn control(
+    b: &mut Builder,
+    plan: &Plan,
+    requests: &Requests,
+    masks_ready: Wire,
+) -> Turns {
+    b.block("control", "control", |b| {
+        let rst_n = b.and(requests.rst_n, masks_ready);
+        let (both, last) = (plan.decrypts(), plan.rounds() - 1);
+        let flop = |b: &mut Builder, name| b.register(name, 1)[0];
+        let if_both = |b: &mut Builder, name| if both { flop(b, name) } else { Wire::ZERO };
+        let (steps, phases) = (b.register("step", last + 1), b.register("phase", 4));
+        // A decryption key awaits its empty run; then, that run is under way or has just ended.
+        let (pending, expanding) = (if_both(b, "pending"), if_both(b, "expanding"));
+
+        let accepting = flop(b, "accepting");
+        let ready = b.and(accepting, masks_ready);
+        let (accept, load_key) = requests.accepted(b, ready);
+        let registered = plan.spec.output_gate;
+        let idle_phase = usize::from(!registered);
+        let idle = b.and(steps[0], phases[idle_phase]);
+        let not_idle = b.not(idle);
+        let active = b.reduce(
+            GateKind::Or,
+            &[not_idle, pending, expanding, accept, load_key],
+        );
+
+        let waiting = b.not(active);
+        let mut next_phases = rotated(&phases);
+        let before_idle = next_phases[idle_phase];
+        next_phases[idle_phase] = b.or(before_idle, waiting);
+        next_phases[idle_phase + 1] = b.and(phases[idle_phase], active);
+        connect_one_hot(b, rst_n, &phases, &next_phases, idle_phase);
+        // A byte waits a cycle before that S-box, so in phase 0 the run before still needs it.
+        let substituting = match registered {
+            true => delayed_unless_reset(b, "was_active", rst_n, active),
+            false => active,
+        };
+
+        let (full_run, needs_rounds) = (flop(b, "full_run"), b.or(accept, pending));
+        b.connect_when(&[full_run], idle, &[needs_rounds]);
+        let mut following = rotated(&steps);
+        let short_run = b.not(full_run);
+        let jump = b.and(steps[0], short_run);
+        following[1] = b.and(steps[0], full_run);
+        following[last] = b.or(following[last], jump);
+        let next_steps = b.mux_bus(phases[3], &steps, &following);
+        let next_steps = connect_one_hot(b, rst_n, &steps, &next_steps, 0);
+
+        let key_usable = b.nor(pending, expanding);
+        let reopening = b.and(before_idle, key_usable);
+        let no_key = b.not(load_key);
+        let staying = b.and(accepting, no_key);
+        let wanted = b.or(reopening, staying);
+        let in_time = if registered { next_steps[0] } else { steps[0] };
+        let next_accepting = b.and(in_time, wanted);
+        let next_accepting = b.mux(rst_n, Wire::ONE, next_accepting);
+        b.connect(&[accepting], &[next_accepting]);
+
+        let key_replaced = flop(b, "key_replaced");
+        let replacing_key = set_or_keep(b, rst_n, load_key, key_replaced, Wire::ONE);
+        let next_key_replaced = b.and(replacing_key, next_steps[0]);
+        b.connect(&[key_replaced], &[next_key_replaced]);
+
+        // Whether each gadget, and then the state register, holds a block. The flags circle with the blocks.
+        let occupied = b.register("occupied", 4);
+        let later_step = b.not(steps[0]);
+        let returning = b.and(occupied[2], later_step);
+        let mut next_occupied = [occupied[3], occupied[0], occupied[1], returning];
+        let entry = if registered { 3 } else { 0 };
+        next_occupied[entry] = b.or(next_occupied[entry], accept);
+        let next_occupied = b.and_bus(rst_n, &next_occupied);
+        b.connect(&occupied, &next_occupied);
+        let next_finishing = b.and(next_occupied[2], next_steps[0]);
+        let finishing = delayed(b, "finishing", next_finishing, 1);
+        let valid = match registered {
+            true => delayed_unless_reset(b, "valid", rst_n, finishing),
+            false => finishing,
+        };
+
+        let refreshing = b.register("refreshing", plan.keys[0].bits.div_ceil(32));
+        connect_one_hot(b, rst_n, &refreshing, &rotated(&refreshing), 0);
+
+        let (key_decrypts, reverse) = (if_both(b, "key_decrypts"), if_both(b, "reverse"));
+        let expanded = b.not(pending);
+        let upcoming_reverse = b.and(key_decrypts, expanded);
+        if both {
+            let (arriving, beginning) = (b.and(load_key, requests.decrypt), b.and(idle, pending));
+            let next = [
+                set_or_keep(b, rst_n, arriving, pending, not_idle),
+                set_or_keep(b, rst_n, beginning, expanding, not_idle),
+            ];
+            b.connect(&[pending, expanding], &next);
+            b.connect_when(&[key_decrypts], load_key, &[requests.decrypt]);
+            let ending = b.and(steps[last], phases[3]);
+            b.connect_when(&[reverse], ending, &[upcoming_reverse]);
+        }
+        let entering = delayed(b, "entering_decrypts", reverse, 1);
+        Turns {
+            ready,
+            valid,
+            finishing,
+            accept,
+            returning,
+            state_occupied: occupied[3],
+            next_first_step: next_steps[0],
+            replacing_key,
+            substituting,
+            active,
+            refreshing,
+            load_key,
+            rst_n,
+            capture: [b.and(expanding, idle), b.and(expanding, steps[last])],
+            upcoming_reverse,
+            reverse,
+            decrypting: [entering, delayed(b, "leaving_decrypts", entering, 3)],
+            steps,
+            phases,
+        }
+    })
+}
+
+/// A one-hot bus with its high wire moved up by one.
+pub(crate) fn rotated(wires: &[Wire]) -> Vec<Wire> {
+    let mut moved = wires.to_vec();
+    moved.rotate_right(1);
+    moved
+}
+
+/// Connects a one-hot register, whose wire `home` is high after a reset. Returns its inputs.
+pub(crate) fn connect_one_hot(
+    b: &mut Builder,
+    rst_n: Wire,
+    register: &[Wire],
+    next: &[Wire],
+    home: usize,
+) -> Vec<Wire> {
+    let initial: Vec<Wire> = (0..register.len())
+        .map(|at| Wire::constant(at == home))
+        .collect();
+    let next = b.mux_bus(rst_n, &initial, next);
+    b.connect(register, &next);
+    next
+}
+
+/// `wire` as it was `cycles` ago. A constant needs no flip-flops.
+fn delayed(b: &mut Builder, name: &str, wire: Wire, cycles: usize) -> Wire {
+    if wire.as_constant().is_some() {
+        return wire;
+    }
+    let chain = b.register(name, cycles);
+    b.connect(&chain, &[&[wire], &chain[..cycles - 1]].concat());
+    chain[cycles - 1]
+}
+
+/// `wire` as it was a cycle ago, or low after a reset.
+pub(crate) fn delayed_unless_reset(b: &mut Builder, name: &str, rst_n: Wire, wire: Wire) -> Wire {
+    let next = b.and(wire, rst_n);
+    delayed(b, name, next, 1)
+}

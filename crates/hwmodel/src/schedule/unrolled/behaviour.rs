@@ -1,0 +1,47 @@
+//! The top module of an unrolled core, as behavioural Verilog.
+
+use minijinja::context;
+
+use crate::protocol::{KeyTiming, Operation, Protocol};
+use crate::schedule::{Plan, REQUESTS};
+use crate::template::{Declared, Templates, by_key_length, port_list};
+
+pub(super) fn module(
+    templates: &Templates,
+    plan: &Plan,
+    protocol: &Protocol,
+    round: &str,
+) -> String {
+    // Each arm gets the rounds and the timing under one length of key.
+    let by = |selector, arm: &dyn Fn(usize, &KeyTiming) -> String| {
+        let keys = plan.keys.iter().zip(&protocol.keys);
+        by_key_length(
+            selector,
+            keys.map(|(key, timing)| arm(key.rounds, timing)).collect(),
+        )
+    };
+    let last_key_cycle = |operation: Operation| {
+        by("key_length", &|_, timing| {
+            format!("6'd{}", timing.key_cycles[operation as usize] - 1)
+        })
+    };
+    let mut last_cycle = last_key_cycle(Operation::Encrypt);
+    if plan.decrypts() {
+        let decrypting = last_key_cycle(Operation::Decrypt);
+        last_cycle = format!("key_decrypts\n    ? {decrypting}\n    : {last_cycle}");
+    }
+    let ones = |_, timing: &KeyTiming| {
+        format!("{}'h{:x}", protocol.latency(), (1u64 << timing.latency) - 1)
+    };
+    let values = context! {
+        round,
+        last_cycle,
+        port_list => port_list(&Declared::of_core(protocol)),
+        requests => REQUESTS,
+        key_rounds => by("key_length", &|rounds, _| format!("6'd{rounds}")),
+        stages_in_use => by("size", &ones),
+        finished => by("size", &|_, timing| format!("occupied[{}]", timing.latency - 1)),
+        result => by("size", &|rounds, _| format!("last[{rounds}]")),
+    };
+    templates.fill(include_str!("behaviour.v.in"), values)
+}
