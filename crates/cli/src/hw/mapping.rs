@@ -43,6 +43,17 @@ impl Default for Mapping {
 }
 
 impl Mapping {
+    /// The settings for a goal and a clock period, if either is given. With a period alone, the goal
+    /// is the least area that meets it.
+    pub fn aiming_at(goal: Option<Goal>, period_ns: Option<f64>) -> Mapping {
+        let goal = goal.or(period_ns.map(|_| Goal::Area)).unwrap_or_default();
+        Mapping {
+            goal,
+            period_ns,
+            ..Mapping::default()
+        }
+    }
+
     /// `core` in the cells of `library`, and its Verilog under a header that says how it was made.
     ///
     /// # Errors
@@ -61,7 +72,7 @@ impl Mapping {
         let passes = self.passes_for(core);
         let mapper = self.mapper(library, passes);
         let mapped = mapper.map_with_progress(core.netlist(), &|| progress(1.0 / passes as f64));
-        core.spec().check_masking(&mapped)?;
+        core.protocol().check_masking(&mapped)?;
         core.recipe()
             .random_traffic(MappedSimulator::new(&mapped), CHECKED_BLOCKS, self.seed)?;
         // A line break in the name would end the comment.

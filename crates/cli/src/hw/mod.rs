@@ -16,10 +16,13 @@
 //! ```
 
 pub mod bases;
+mod boundary;
+pub mod export;
 pub mod leakage;
 mod mapping;
 pub mod report;
 pub mod tune;
 pub mod verify;
 
+pub use boundary::{BoundaryError, Surroundings};
 pub use mapping::{Mapping, Progress};

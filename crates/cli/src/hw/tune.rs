@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use hwmodel::cells::Library;
-use hwmodel::cores::verify::{self, Failure};
+use hwmodel::cores::verify::Failure;
 use hwmodel::cores::{Core, Direction};
 use hwmodel::sim::Simulator;
 use hwmodel::tuned::Design;
@@ -13,6 +13,96 @@ use rayon::prelude::*;
 use super::mapping::{Mapping, Progress};
 
 const CHECKED_BLOCKS: usize = 10_000;
+
+/// What to search for.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Settings {
+    /// What the core must do.
+    pub direction: Direction,
+    /// The length of each search: see [`Design::search`].
+    pub effort: u32,
+    /// The number of searches, whose seeds count up from that of `mapping`. There is at least one.
+    pub tries: u16,
+    /// How the designs are mapped to be ranked.
+    pub mapping: Mapping,
+    /// Whether to map the design of a single search too. Several are always mapped.
+    pub always_maps: bool,
+}
+
+impl Settings {
+    /// One search, with no mapping.
+    pub fn new(direction: Direction, effort: u32) -> Settings {
+        Settings {
+            direction,
+            effort,
+            tries: 1,
+            mapping: Mapping::default(),
+            always_maps: false,
+        }
+    }
+}
+
+/// The best design found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Tuned {
+    /// The design.
+    pub design: Design,
+    /// Its core, which has passed random traffic.
+    pub core: Core,
+    /// A line for each design that was mapped, best first: see [`Ranked`].
+    pub ranking: Vec<String>,
+}
+
+/// The best design's core gave a wrong answer, which is a bug in the search.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{failure}")]
+#[non_exhaustive]
+pub struct WrongCore {
+    /// What went wrong.
+    pub failure: Box<Failure>,
+    /// The command that repeats the search.
+    pub command: String,
+}
+
+/// [Searches](search), [ranks](rank) the results on `library`, and checks the best.
+///
+/// `stage` is called with the name of each long piece of work, and returns its [`Progress`].
+pub fn best<P: Fn(f64) + Sync>(
+    settings: &Settings,
+    library: &Library,
+    stage: impl Fn(&str) -> P,
+    stop: &AtomicBool,
+) -> Result<Tuned, WrongCore> {
+    let Settings {
+        direction,
+        effort,
+        tries,
+        mapping,
+        always_maps,
+    } = *settings;
+    let seeds: Vec<u64> = (0..tries.max(1))
+        .map(|offset| mapping.seed.wrapping_add(offset.into()))
+        .collect();
+    let designs = search(direction, effort, &seeds, &stage("annealing"), stop);
+    let mut ranking = Vec::new();
+    if tries > 1 || always_maps {
+        ranking = rank(&designs, library, &mapping, &stage("mapping"), stop);
+    }
+    let design = ranking.first().map_or(&designs[0], |ranked| ranked.design);
+    let core = design.core();
+    let traffic = (core.recipe()).random_traffic(Simulator::new(core.netlist()), CHECKED_BLOCKS, 0);
+    traffic.map_err(|failure| WrongCore {
+        failure: failure.into(),
+        command: design.command(),
+    })?;
+    Ok(Tuned {
+        design: design.clone(),
+        core,
+        ranking: ranking.iter().map(Ranked::to_string).collect(),
+    })
+}
 
 /// The result of [`Design::search`] for each of `seeds`, on all processors, best first by
 /// [`Design::estimated_cost`]. Once `stop` is set, no search starts but the first.
@@ -74,13 +164,14 @@ pub fn rank<'a>(
     designs: &'a [Design],
     library: &'a Library,
     mapping: &Mapping,
+    progress: Progress,
     stop: &AtomicBool,
 ) -> Vec<Ranked<'a>> {
     let measure = |design: &'a Design| {
         let core = design.core();
-        let mapped = mapping
-            .mapper(library, mapping.passes_for(&core))
-            .map(core.netlist());
+        let passes = mapping.passes_for(&core);
+        let on_pass = || progress(1.0 / (passes * designs.len()) as f64);
+        let mapped = (mapping.mapper(library, passes)).map_with_progress(core.netlist(), &on_pass);
         Ranked {
             design,
             ge: mapped.gate_equivalents(),
@@ -103,16 +194,4 @@ pub fn rank<'a>(
         is_late(a).cmp(&is_late(b)).then(by_product)
     });
     ranked
-}
-
-/// The core of `design`, once it has passed random traffic. A failure is a bug in the search.
-pub fn checked_core(design: &Design) -> Result<Core, Failure> {
-    let core = design.core();
-    verify::random_traffic(
-        core.spec(),
-        Simulator::new(core.netlist()),
-        CHECKED_BLOCKS,
-        0,
-    )?;
-    Ok(core)
 }

@@ -1,7 +1,7 @@
 //! Checks a core against a built-in example, response files and random traffic.
 
 use hwmodel::cores::verify::{self, Failure, Traffic, Vector};
-use hwmodel::cores::{Operation, Recipe, Scheme};
+use hwmodel::cores::{Operation, Recipe};
 use hwmodel::sim::Simulate;
 use serde::Serialize;
 
@@ -106,14 +106,9 @@ impl Checks {
     /// The built-in example alone.
     pub fn new(recipe: &Recipe) -> Self {
         let vectors = recipe.examples();
-        let place = match (recipe.layer(), recipe.spec().cipher) {
-            (None, Scheme::Aes) => "the block of FIPS-197 appendix C".into(),
-            (None, cipher) => format!("a block whose answer comes from the software {cipher}"),
-            _ => "a block whose answer comes from the software cipher".into(),
-        };
         let example = Source {
             name: "built-in example".into(),
-            places: vec![place; vectors.len()],
+            places: vec![recipe.source_of_examples(); vectors.len()],
             vectors,
             passes: 1,
             skipped_records: 0,
@@ -130,6 +125,16 @@ impl Checks {
         Ok(())
     }
 
+    /// The random blocks that take this core through a fair number of keys, stalls and resets. An
+    /// unrolled core needs more, as it finishes a block in each cycle.
+    pub fn usual_random_blocks(&self) -> usize {
+        if self.recipe.spec().unroll {
+            200_000
+        } else {
+            20_000
+        }
+    }
+
     /// Runs the known answers on `sim`, and then at least `random_blocks` random blocks. It stops at
     /// the first failure.
     pub fn run(&self, mut sim: impl Simulate, random_blocks: usize, seed: u64) -> Report {
@@ -142,13 +147,8 @@ impl Checks {
         let mut known_answers: Vec<_> = self.sources.iter().map(answers).collect();
         let mut check = || -> Result<_, String> {
             for (source, answers) in self.sources.iter().zip(&mut known_answers) {
-                verify::chained_answers(
-                    self.recipe.spec(),
-                    &mut sim,
-                    &source.vectors,
-                    source.passes,
-                )
-                .map_err(|failure| source.describe(&failure))?;
+                verify::chained_answers(&self.recipe, &mut sim, &source.vectors, source.passes)
+                    .map_err(|failure| source.describe(&failure))?;
                 answers.passed = true;
             }
             let traffic = || self.recipe.random_traffic(&mut sim, random_blocks, seed);
@@ -201,7 +201,7 @@ impl Source {
         };
         for record in &file.records {
             let mut vectors = vectors_of(record)?;
-            vectors.retain(|vector| vector.suits(spec));
+            vectors.retain(|vector| vector.suits(&spec.protocol()));
             let mut sizes = spec.key_size.choices().iter();
             if let Some(size) = sizes.find(|size| size.bits() == 8 * record.key.len())
                 && let full = size.rounds()
@@ -248,11 +248,11 @@ fn vectors_of(record: &rsp::Record) -> Result<Vec<Vector>, Error> {
         Direction::Encrypt => Operation::Encrypt,
         Direction::Decrypt => Operation::Decrypt,
     };
-    let vector = |(&input, &output)| Vector {
+    let vector = |(&input, &output): (&[u8; 16], &[u8; 16])| Vector {
         operation,
         key: record.key.clone(),
-        input,
-        output,
+        input: input.into(),
+        output: output.into(),
     };
     Ok(inputs.iter().zip(outputs).map(vector).collect())
 }

@@ -73,9 +73,9 @@ fn export_refuses_what_it_cannot_do_and_writes_nothing() {
     let sandbox = Sandbox::new();
     sandbox.write("old.v", "mine");
     sandbox.snapshot(
-        "hw export --arch table --pipeline -o a.v",
+        "hw export --arch tuned --pipeline -o a.v",
         expect![[r#"
-        error: the tower and table baselines have no pipeline; use the paper architecture
+        error: the tuned architecture's round was searched as one piece, so it has no pipeline; use the paper architecture
         [exit 2]
     "#]],
     );

@@ -89,13 +89,13 @@ fn the_text_names_the_generic_library_the_blocks_and_the_papers_path() {
 #[test]
 fn a_comparison_has_each_architecture_that_suits_and_a_plot() {
     let sandbox = Sandbox::new();
-    let line = format!("hw report --compare --pipeline --plot plot.svg {QUICK}");
+    let line = format!("hw report --compare --pipeline --basis 50,15,6e --plot plot.svg {QUICK}");
     let output = sandbox.run(&line);
     let [table, warnings] =
         [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
     assert!(warnings.contains("leaving out table"), "{warnings}");
     let plot = String::from_utf8(sandbox.read("plot.svg")).unwrap();
-    for arch in ["paper", "no-offset"] {
+    for arch in ["paper", "tower"] {
         assert_eq!(
             table.lines().filter(|row| row.starts_with(arch)).count(),
             2,
@@ -109,11 +109,8 @@ fn a_comparison_has_each_architecture_that_suits_and_a_plot() {
 #[test]
 fn a_comparison_agrees_with_a_single_report() {
     let report =
-        |options| Sandbox::new().json(&format!("hw report --pipeline --passes 1 {options}"));
-    let (all, single) = (
-        report("--compare --optimize speed"),
-        report("--arch no-offset"),
-    );
+        |options| Sandbox::new().json(&format!("hw report --basis 50,15,6e --passes 1 {options}"));
+    let (all, single) = (report("--compare --optimize speed"), report("--arch tower"));
     assert!(
         all["cores"]
             .as_array()

@@ -103,8 +103,8 @@ pub fn check<P: Fn(f64) + Sync>(
     settings: &Settings,
     stage: impl Fn(&str) -> P,
 ) -> Result<Report, CheckError> {
-    let (spec, seed) = (core.spec(), settings.mapping.seed);
-    let wants = |test: Test| settings.tests.contains(&test) && test.suits(spec.shares);
+    let (protocol, seed) = (core.protocol(), settings.mapping.seed);
+    let wants = |test: Test| settings.tests.contains(&test) && test.suits(protocol.shares());
     let needs_cells = settings.on_cells || wants(Test::Power);
     let map = |netlist: &Netlist| {
         let (progress, passes) = (stage("mapping"), settings.mapping.passes_for(core));
@@ -114,7 +114,7 @@ pub fn check<P: Fn(f64) + Sync>(
     let sampling = |runs| Sampling::new(runs).seed(seed);
 
     let mut report = Report::new(core, needs_cells.then_some(library), settings);
-    let (masking, cells) = (spec.masking(), needs_cells.then(|| map(core.netlist())));
+    let (masking, cells) = (protocol.masking(), needs_cells.then(|| map(core.netlist())));
     let view = settings.view(core.netlist(), cells.as_ref());
     let checker = Checker::new(&view, &masking)?;
     report.proof = wants(Test::Proof).then(|| checker.structure().into());
@@ -126,8 +126,8 @@ pub fn check<P: Fn(f64) + Sync>(
         (report.probes).push(SampleFigures::new(secret, &experiment, found));
     }
 
-    let (sbox_masking, sbox_experiment) = spec.sbox_experiment();
-    let sbox = (spec.masked_sbox()).filter(|_| wants(Test::Pairs) || wants(Test::Power));
+    let (sbox_masking, sbox_experiment) = protocol.sbox_experiment();
+    let sbox = (core.recipe().masked_sbox()).filter(|_| wants(Test::Pairs) || wants(Test::Power));
     let sbox_cells = sbox.as_ref().filter(|_| needs_cells).map(map);
     if let Some(sbox) = sbox.as_ref().filter(|_| wants(Test::Pairs)) {
         let view = settings.view(sbox, sbox_cells.as_ref());
@@ -142,7 +142,7 @@ pub fn check<P: Fn(f64) + Sync>(
         let progress = stage(&format!("power of the {circuit}"));
         let sampling = sampling(traces).on_progress(&progress);
         let found = sample_power(cells, masking, experiment, &sampling)?;
-        (report.power).push(PowerFigures::new(circuit, spec.shares, found));
+        (report.power).push(PowerFigures::new(circuit, protocol.shares(), found));
         Ok::<(), CheckError>(())
     };
     if let Some(cells) = cells.as_ref().filter(|_| wants(Test::Power)) {

@@ -66,7 +66,7 @@ pub struct CoreFigures {
     /// `enc` or `both`.
     pub direction: &'static str,
     /// The name of its cipher, or `custom`.
-    pub cipher: &'static str,
+    pub cipher: String,
     /// The length of its key. If it takes several, this is the longest, and every figure is for that.
     pub key_bits: usize,
     /// Each length of key that it takes.
@@ -225,7 +225,7 @@ pub struct CellStep {
 
 impl CoreFigures {
     pub(super) fn new(core: &Core, passes: usize, mapped: Vec<MappedFigures>) -> Self {
-        let (spec, netlist) = (*core.spec(), core.netlist());
+        let (spec, protocol, netlist) = (*core.spec(), core.protocol(), core.netlist());
         let blocks = netlist.block_counts().into_iter().map(|row| BlockFigures {
             gates: (row.counts.gates.iter())
                 .map(|(kind, &count)| (kind.name(), count))
@@ -242,19 +242,14 @@ impl CoreFigures {
             arch: spec.arch.name(),
             direction: spec.direction.name(),
             cipher: core.recipe().cipher_name(),
-            key_bits: spec.key_size.bits(),
-            key_sizes: spec
-                .key_size
-                .choices()
-                .iter()
-                .map(|size| size.bits())
-                .collect(),
+            key_bits: protocol.key_bits(),
+            key_sizes: protocol.key_lengths(),
             pipeline: spec.pipeline,
             unroll: spec.unroll,
             output_gate: spec.output_gate,
             shares: spec.shares,
             prng: spec.prng,
-            random_bits: spec.protocol().random_bits(),
+            random_bits: protocol.random_bits(),
             blocks: blocks.collect(),
             critical_path: netlist.critical_path().into(),
             critical_register_path: netlist.critical_register_path().into(),

@@ -3,7 +3,7 @@
 mod figures;
 
 use hwmodel::cells::{Goal, Library, Performance};
-use hwmodel::cores::{Core, DriveError, Recipe, Unsupported};
+use hwmodel::cores::{Arch, Core, DriveError, Recipe, Unsupported};
 use rayon::prelude::*;
 
 pub use super::mapping::BoundaryFigures;
@@ -15,6 +15,17 @@ pub use figures::{
 
 /// A pass of the mapper takes about as long as the power simulation of this many blocks.
 const BLOCKS_PER_PASS: usize = 10;
+
+/// The options of `recipe` on each architecture that has them, to compare. `left_out` is told of each
+/// of the others, with the reason.
+pub fn on_each_architecture(recipe: &Recipe, left_out: impl Fn(Arch, &Unsupported)) -> Vec<Recipe> {
+    let recipes = Arch::ALL.iter().filter_map(|&arch| {
+        let recipe = recipe.clone().with_arch(arch);
+        let checked = recipe.check().inspect_err(|reason| left_out(arch, reason));
+        checked.is_ok().then_some(recipe)
+    });
+    recipes.collect()
+}
 
 /// Builds the core of each of `recipes`, on all processors.
 pub fn build(recipes: &[Recipe]) -> Result<Vec<Core>, Unsupported> {
@@ -42,8 +53,7 @@ pub fn measure(
     // Work is counted in nodes simulated for one block.
     let size = |core: &Core| core.netlist().nodes().len();
     let steps = |core: &Core| {
-        BLOCKS_PER_PASS * mapping.passes_for(core)
-            + blocks * core.spec().protocol().operations().len()
+        BLOCKS_PER_PASS * mapping.passes_for(core) + blocks * core.protocol().operations().len()
     };
     let all_work: f64 = cores
         .iter()
@@ -54,11 +64,11 @@ pub fn measure(
         let advance = |steps: usize| progress((steps * size(core)) as f64 / all_work);
         let mapper = mapping.mapper(library, mapping.passes_for(core)).goal(goal);
         let mapped = mapper.map_with_progress(core.netlist(), &|| advance(BLOCKS_PER_PASS));
-        core.spec().check_masking(&mapped)?;
+        core.protocol().check_masking(&mapped)?;
         let performance =
-            Performance::measure(core.spec(), &mapped, blocks, mapping.seed, &|| advance(1))?;
+            Performance::measure(core.recipe(), &mapped, blocks, mapping.seed, &|| advance(1))?;
         Ok(MappedFigures::new(
-            core.spec().protocol(),
+            core.protocol(),
             goal,
             &mapped,
             &performance,

@@ -2,24 +2,23 @@
 
 use std::path::PathBuf;
 
+use hadamix::hw::export::{self, Export};
 use hadamix::hw::verify::testbench_vectors;
 use hwmodel::cells::Boundary;
 use hwmodel::cores::verify::Vector;
-use hwmodel::cores::{AxiWrapper, Recipe, Rtl};
+use hwmodel::cores::{Bus, Recipe, Scheme, WrapperError};
 use hwmodel::verilog::ModuleName;
 
-use super::bus::{self, Bus};
+use super::boundary;
 use super::mapping::MappingArgs;
 use super::select::{self, CoreArgs};
 use super::verify::unusable;
-use crate::commands::top_name;
+use crate::choice::one_of;
 use crate::error::{About, Error, Result};
 use crate::input::read_responses;
 use crate::output::{Output, OutputArgs, Outputs};
 use crate::print::{self, counted};
 use crate::{escape, progress};
-
-const RANDOM_VECTORS: usize = 30;
 
 /// Write a core as Verilog-2001
 #[derive(clap::Args)]
@@ -38,7 +37,7 @@ pub(crate) struct Args {
     #[arg(long)]
     rtl: bool,
     /// Wrap the core in ECB, CBC and CTR on AXI4-Stream, with AXI4-Lite registers; beside OUT.v go the C header OUT_regs.h and the FuseSoC file OUT.core, and with --liberty the cells' models
-    #[arg(long, value_name = "BUS")]
+    #[arg(long, value_name = "BUS", value_parser = one_of(Bus::ALL, Bus::name))]
     bus: Option<Bus>,
     /// Allow --bus, which has CTR, with a cipher that never reaches full diffusion
     #[arg(long, requires = "bus")]
@@ -66,8 +65,12 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result {
     let recipe = args.core.recipe()?;
     check_usage(&args)?;
-    let wrap = |bus: Bus| bus.wrapper(&recipe, args.top.as_ref(), args.allow_weak);
-    let wrapper = args.bus.map(wrap).transpose()?;
+    let refused = |error| explain(error, &recipe);
+    let export = match args.bus {
+        Some(bus) => Export::on_bus(&recipe, args.top.clone(), bus, args.allow_weak),
+        None => Export::bare(&recipe, args.top.clone()),
+    };
+    let export = export.map_err(refused)?;
     let liberty = args.mapping.liberty();
     let vectors = vectors(&recipe, &args.vectors)?;
     let mut inputs = liberty.clone();
@@ -80,87 +83,76 @@ pub(crate) fn run(args: Args) -> Result {
     let sdc = outputs.open_if_given("--sdc", args.sdc.as_deref())?;
     let mut files = Vec::new();
     let mut bus_models = None;
-    if let Some(wrapper) = &wrapper {
-        let verilog = output.is_regular_file().then(|| args.output.path());
+    if output.is_regular_file() {
         let models = (args.cell_models.as_deref())
             .filter(|_| cell_models.as_ref().is_some_and(Output::is_regular_file));
-        let companions = bus::companions(wrapper, verilog, !liberty.is_empty(), models)?;
-        let models = companions.cell_models.as_deref();
-        bus_models = outputs.open_if_given("the files of --bus", models)?;
+        let companions = (export.companions(args.output.path(), !liberty.is_empty(), models))
+            .map_err(refused)?;
+        bus_models =
+            outputs.open_if_given("the files of --bus", companions.cell_models.as_deref())?;
         for (path, text) in companions.texts {
             files.push((outputs.open("the files of --bus", &path)?, text));
         }
+    } else if args.bus.is_some() {
+        print::warning("no C header or FuseSoC file is written unless -o names a file");
     }
-
-    // The core's own top module, which a wrapper instantiates.
-    let top = match &wrapper {
-        Some(wrapper) => wrapper.core_name().clone(),
-        None => top_name::of_core(args.top.as_ref(), &recipe)?,
-    };
     // The testbench may refuse a vector, so it comes before the long work.
     if let Some(file) = testbench {
-        let text = match &wrapper {
-            Some(wrapper) => wrapper.testbench(&vectors)?,
-            None => recipe.spec().protocol().testbench(&top, &vectors)?,
-        };
-        files.push((file, text));
+        files.push((file, export.testbench(vectors)?));
     }
-    let library = liberty
-        .first()
-        .map(|_| args.mapping.library(&mut outputs))
-        .transpose()?;
-    let mut verilog = wrapper
-        .as_ref()
-        .map(AxiWrapper::verilog)
-        .unwrap_or_default();
-    if let Some(library) = &library {
-        let outermost = wrapper.as_ref().map_or(&top, AxiWrapper::name);
-        top_name::check_against(library, top.as_str())?;
-        top_name::check_against(library, outermost.as_str())?;
-        if args.testbench.is_some() {
-            top_name::check_against(library, &format!("{outermost}_tb"))?;
+
+    let period = args.mapping.boundary.period;
+    let verilog = if liberty.is_empty() {
+        if let Some((file, period)) = sdc.zip(period) {
+            files.push((file, export.constraints(&unmapped_boundary(&args)?, period)));
         }
-        let core = select::build(&recipe)?;
-        let exported =
-            (args.mapping.settings()).export(&core, library, &top, &progress::fractions("mapping"));
-        let (mapped, netlist) = exported.about("the mapped netlist")?;
+        match args.rtl {
+            true => export.behavioural().map_err(Error::usage)?,
+            false => export.gates(&select::build(&recipe)?),
+        }
+    } else {
+        let library = args.mapping.library(&mut outputs)?;
+        (export.check_names(&library, args.testbench.is_some())).map_err(refused)?;
+        let (core, mapping) = (select::build(&recipe)?, args.mapping.settings());
+        let exported = export.cells(&core, &library, &mapping, &progress::fractions("mapping"));
+        let (mapped, verilog) = exported.about("the mapped netlist")?;
         let achieved = mapped.timing().period_ns;
         (args.mapping).warn_of_shortfalls("the netlist", achieved, mapped.rule_violations());
-        verilog += &netlist;
-        let period = args.mapping.boundary.period;
         files.extend(sdc.map(|file| (file, mapped.sdc(period))));
-        files.extend(cell_models.map(|file| (file, mapped.cell_models())));
-        files.extend(bus_models.map(|file| (file, mapped.cell_models())));
-    } else {
-        verilog += &match args.rtl {
-            true => Rtl::new(recipe.clone())
-                .map_err(Error::usage)?
-                .verilog(&top),
-            false => select::build(&recipe)?.verilog(&top),
-        };
-        files.extend(sdc.zip(unmapped_sdc(&args, &recipe)));
-    }
+        let models = cell_models.into_iter().chain(bus_models);
+        files.extend(models.map(|file| (file, mapped.cell_models())));
+        verilog
+    };
     files.insert(0, (output, verilog));
     Output::commit_together(files)
 }
 
-/// The constraints of a core that the user's own tools will map, if there is a period for them.
-fn unmapped_sdc(args: &Args, recipe: &Recipe) -> Option<String> {
-    let ports = recipe.spec().protocol().ports();
-    let [inputs, outputs] = [true, false].map(|is_input| -> Vec<_> {
-        let ports = ports.iter().filter(|port| port.is_input == is_input);
-        ports.map(|port| (port.name, port.width)).collect()
-    });
-    let options = &args.mapping.boundary;
-    let boundary = options.applied_to(Boundary::IDEAL);
-    Some(boundary.sdc(options.period?, "clk", &inputs, &outputs))
+/// Why the core of `recipe` cannot be exported, and what to do about it.
+pub(super) fn explain(error: export::Error, recipe: &Recipe) -> Error {
+    use export::Error::Wrapper;
+    let is_scheme2 = recipe.layer().is_none() && recipe.spec().cipher == Scheme::Scheme2;
+    let hint = match error {
+        Wrapper(WrapperError::Masked) => "leave out --bus or --shares",
+        Wrapper(WrapperError::BlockLength(_)) => "leave out --bus",
+        Wrapper(WrapperError::FileName) => "give -o such a name",
+        Wrapper(WrapperError::NoFullDiffusion) if is_scheme2 => {
+            "use scheme2-shift, the repair of scheme2, or pass --allow-weak"
+        }
+        Wrapper(WrapperError::NoFullDiffusion) => {
+            "use ShiftRows and a 4×4 MDS matrix from `hadamix matrix search`, or pass --allow-weak"
+        }
+        _ => "give another name with --top",
+    };
+    Error::usage(error).hint(hint)
 }
 
-/// The blocks for the testbench: those of `files`, or else the example and random ones.
+fn unmapped_boundary(args: &Args) -> Result<Boundary> {
+    let surroundings = args.mapping.boundary.surroundings();
+    (surroundings.applied_to(Boundary::IDEAL)).map_err(boundary::explain)
+}
+
+/// The blocks that `files` have for the testbench.
 fn vectors(recipe: &Recipe, files: &[PathBuf]) -> Result<Vec<Vector>> {
-    if files.is_empty() {
-        return Ok([recipe.examples(), recipe.random_vectors(RANDOM_VECTORS, 0)].concat());
-    }
     let mut all = Vec::new();
     for path in files {
         let (name, file) = read_responses(path)?;
@@ -204,7 +196,7 @@ fn check_usage(args: &Args) -> Result {
 fn check_boundary_without_library(args: &Args) -> Result {
     let boundary = &args.mapping.boundary;
     let (problem, hint) = match (&args.sdc, boundary.period) {
-        _ if boundary.needs_a_library() => (
+        _ if boundary.surroundings().needs_a_library() => (
             "--driving-cell and --output-load need a library's cells and units",
             "add --liberty FILE",
         ),
@@ -216,7 +208,7 @@ fn check_boundary_without_library(args: &Args) -> Result {
             "--sdc needs a clock period",
             "add --period NS, or --liberty FILE for the period of the mapped netlist",
         ),
-        _ => return boundary.check_time_left(Boundary::IDEAL),
+        _ => return unmapped_boundary(args).map(drop),
     };
     Err(Error::usage(problem).hint(hint))
 }

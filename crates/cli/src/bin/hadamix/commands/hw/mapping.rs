@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use hadamix::hw::Mapping;
 use hwmodel::cells::{Goal, LibertyReader, Library, LibraryError};
 
-use super::boundary::BoundaryArgs;
+use super::boundary::{self, BoundaryArgs};
 use crate::choice::one_of;
 use crate::error::{About, Error, Result};
 use crate::input::Input;
@@ -73,7 +73,7 @@ impl MappingArgs {
     /// an error if one of the `outputs` is a file that the library includes.
     pub(super) fn library(&self, outputs: &mut Outputs) -> Result<Library> {
         let mut library = self.cells(outputs)?;
-        self.boundary.set_in(&mut library)?;
+        (self.boundary.surroundings().set_in(&mut library)).map_err(boundary::explain)?;
         Ok(library)
     }
 
@@ -119,10 +119,7 @@ impl MappingArgs {
     }
 
     pub(super) fn settings(&self) -> Mapping {
-        let mut mapping = Mapping::default();
-        mapping.period_ns = self.boundary.period;
-        let implied = mapping.period_ns.map(|_| Goal::Area);
-        mapping.goal = self.optimize.or(implied).unwrap_or(mapping.goal);
+        let mut mapping = Mapping::aiming_at(self.optimize, self.boundary.period);
         mapping.passes = self.passes.map(|passes| passes as usize);
         mapping.seed = self.seed.unwrap_or(mapping.seed);
         mapping.clock_gating = !self.no_clock_gating;

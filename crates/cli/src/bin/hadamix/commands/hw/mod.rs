@@ -1,7 +1,6 @@
 //! `hadamix hw`.
 
 mod boundary;
-mod bus;
 mod export;
 mod leakage;
 mod mapping;

@@ -13,7 +13,7 @@ use crate::progress;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Core")]
 pub(super) struct CoreArgs {
-    /// The architecture [default: tuned; tower for a masked core; paper with other options that tuned lacks]
+    /// The architecture [default: tuned; tower for a masked core; paper for an unrolled one, or with options that tuned lacks]
     #[arg(long, value_parser = one_of(Arch::ALL, Arch::name))]
     pub(super) arch: Option<Arch>,
     /// Encrypt only, or also decrypt
@@ -27,7 +27,7 @@ pub(super) struct CoreArgs {
     /// The key length; with any, a port chooses it with each key
     #[arg(long, value_name = "BITS", default_value = "128", value_parser = one_of(KeySize::ALL, KeySize::name))]
     key_bits: KeySize,
-    /// Add a register after the inversion, for twice as many blocks in flight
+    /// Add a register in the middle of the round, for twice as many blocks in flight
     #[arg(long)]
     pipeline: bool,
     /// Build every round, for a block in each cycle

@@ -1,12 +1,13 @@
 //! `hadamix hw tune`.
 
+use hadamix::hw::export::Export;
 use hadamix::hw::tune;
 use hwmodel::cores::{Arch, Direction, Spec};
 use hwmodel::verilog::ModuleName;
 
+use super::export::explain;
 use super::mapping::MappingArgs;
 use crate::choice::one_of;
-use crate::commands::top_name;
 use crate::error::{Error, Result};
 use crate::output::{OutputArgs, Outputs};
 use crate::{progress, signals};
@@ -46,39 +47,26 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result {
     let recipe = Spec::new(Arch::Tuned, args.direction).into();
-    let top = top_name::of_core(args.top.as_ref(), &recipe)?;
+    let export = Export::bare(&recipe, args.top).map_err(|error| explain(error, &recipe))?;
     let mut outputs = Outputs::new(args.output.force, &args.mapping.liberty());
     let output = outputs.open("-o", args.output.path())?;
     let library = args.mapping.library(&mut outputs)?;
-    let mapping = args.mapping.settings();
-    let seeds: Vec<u64> = (0..args.tries)
-        .map(|offset| mapping.seed.wrapping_add(offset.into()))
-        .collect();
+    let mut settings = tune::Settings::new(args.direction, args.effort);
+    settings.tries = args.tries;
+    settings.mapping = args.mapping.settings();
+    settings.always_maps = args.mapping.asks_for_mapping();
     let stop = signals::stop_search_on_interrupt();
-    let designs = tune::search(
-        args.direction,
-        args.effort,
-        &seeds,
-        &progress::fractions("annealing"),
-        &stop,
-    );
-    let mut ranking = Vec::new();
-    if args.tries > 1 || args.mapping.asks_for_mapping() {
-        let _spinner = progress::spinner("mapping");
-        ranking = tune::rank(&designs, &library, &mapping, &stop);
-    }
-    let best = ranking.first().map_or(&designs[0], |ranked| ranked.design);
-
-    let spinner = progress::spinner("checking the core");
-    let core = tune::checked_core(best).map_err(|failure| {
-        Error::failed(failure).hint(format!("please report this bug, with: {}", best.command()))
+    let best = tune::best(&settings, &library, progress::fractions, &stop).map_err(|error| {
+        Error::failed(&error).hint(format!("please report this bug, with: {}", error.command))
     })?;
-    let (mut text, comment) = if args.verilog {
-        (core.verilog(&top), "//")
-    } else {
-        (best.to_string(), "#")
+    let (mut text, comment) = match args.verilog {
+        true => (export.gates(&best.core), "//"),
+        false => (best.design.to_string(), "#"),
     };
-    text.extend(ranking.iter().map(|line| format!("{comment} {line}\n")));
-    drop(spinner);
+    text.extend(
+        best.ranking
+            .iter()
+            .map(|line| format!("{comment} {line}\n")),
+    );
     output.write_and_commit(text)
 }

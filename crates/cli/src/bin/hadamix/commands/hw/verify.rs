@@ -73,13 +73,7 @@ pub(crate) fn run(args: Args) -> Result {
         .map(|path| Output::open(Some(path), args.force, &inputs))
         .transpose()?;
 
-    // An unrolled core needs more blocks to live through as many keys and resets.
-    let usual = if recipe.spec().unroll {
-        200_000
-    } else {
-        20_000
-    };
-    let random = args.random.unwrap_or(usual);
+    let random = args.random.unwrap_or(checks.usual_random_blocks());
     let core = select::build(&recipe)?;
     let mut sim = Simulator::new(core.netlist());
     sim.power_up(args.seed);

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use hadamix::hw::report;
 use hwmodel::cells::{Goal, Performance};
-use hwmodel::cores::{Arch, Recipe};
+use hwmodel::cores::Recipe;
 
 use super::mapping::MappingArgs;
 use super::select::CoreArgs;
@@ -89,10 +89,6 @@ fn recipes(args: &Args) -> Result<Vec<Recipe>> {
     if !args.compare {
         return Ok(vec![chosen]);
     }
-    let recipes = Arch::ALL.iter().filter_map(|&arch| {
-        let recipe = chosen.clone().with_arch(arch);
-        let left_out = |reason: &_| print::warning(format!("leaving out {arch}: {reason}"));
-        recipe.check().inspect_err(left_out).ok().map(|()| recipe)
-    });
-    Ok(recipes.collect())
+    let left_out = |arch, reason: &_| print::warning(format!("leaving out {arch}: {reason}"));
+    Ok(report::on_each_architecture(&chosen, left_out))
 }
