@@ -5,8 +5,8 @@ pub mod cells;
 mod elimination;
 pub mod leakage;
 pub mod netlist;
-#[doc(hidden)]
 pub mod random;
+pub mod resubstitution;
 pub mod sim;
 mod truth;
 pub mod verilog;

@@ -1,11 +1,18 @@
 //! The seeded generator behind the searches and simulations. Its stream is the same on every machine.
+//! It is not fit for keys or masks.
+//!
+//! ```
+//! use hadamix_logic::random::Random;
+//!
+//! assert_eq!(Random::new(0).word(), 0xe220_a839_7b1d_cdaf);
+//! ```
 
 /// SplitMix64, from Steele, Lea and Flood, "Fast Splittable Pseudorandom Number Generators" (2014).
 #[derive(Clone, Debug)]
 pub struct Random(u64);
 
 impl Random {
-    /// The stream that `seed` names.
+    /// Starts a stream. The same seed always gives the same numbers.
     pub fn new(seed: u64) -> Self {
         Self(seed)
     }
@@ -18,12 +25,12 @@ impl Random {
         z ^ (z >> 31)
     }
 
-    /// A number in `0..bound`.
+    /// A number below `bound`, which must be at most 2^32. A bound of 0 gives 0.
     pub fn below(&mut self, bound: usize) -> usize {
         (((self.word() >> 32) * bound as u64) >> 32) as usize
     }
 
-    /// One of `items`, of which there must be some.
+    /// One of `items`, at random. It panics if there are none.
     pub fn pick<T: Copy>(&mut self, items: &[T]) -> T {
         items[self.below(items.len())]
     }

@@ -70,7 +70,7 @@ impl PassedOver {
         &self.reason
     }
 
-    /// Whether it could not be read, as opposed to being of a kind that mapping has no use for.
+    /// Whether the cell's description has an error. If not, the cell is of a kind that mapping has no use for.
     pub fn is_faulty(&self) -> bool {
         self.is_faulty
     }

@@ -1,115 +1,100 @@
-//! A flat netlist of library cells.
+//! A netlist of library cells.
 
 use std::collections::BTreeMap;
 
-use super::library::{CLOCK_PIN, Cell, Library, Role};
+use super::library::{CLOCK_PIN, Cell, DATA_PIN, Library, Role};
 use super::wires::WireLoad;
+use crate::netlist::{Netlist, Wire};
 
-pub(crate) type Net = usize;
-
-/// Nets 0 and 1 are the constants, for libraries without tie cells.
-pub(crate) fn constant(value: bool) -> Net {
-    Net::from(value)
-}
-
-pub(crate) const CLOCK: Net = 2;
+/// The clock port. In the netlist a clock is 1 in the cycles that it ends with a pulse, so this is a
+/// constant, and a gated clock is a copy of its enable.
+pub(super) const CLOCK: Wire = Wire::at(2);
 
 /// A circuit made of the cells of one [`Library`], from [`Mapper::map`](super::Mapper::map).
 ///
-/// It has the ports of its source and behaves the same at them, cycle for cycle.
+/// It has the ports of its source and behaves the same at them, cycle for cycle. It is a [`Netlist`]
+/// like any other, which [`netlist`](Self::netlist) gives, together with the cells that its wires connect.
 #[derive(Clone, Debug)]
 pub struct MappedNetlist<'a> {
-    pub(crate) library: &'a Library,
-    pub(crate) net_count: usize,
+    pub(super) library: &'a Library,
+    pub(super) netlist: Netlist,
     /// Logic comes after the logic that it reads.
-    pub(crate) instances: Vec<Instance>,
-    pub(crate) inputs: Vec<Port>,
-    pub(crate) outputs: Vec<Port>,
+    pub(super) instances: Vec<Instance>,
 }
 
+/// One use of a cell, and the wire on each of its pins. That includes the pins which play no part in
+/// the netlist's logic but load their wires: clocks, and sets and resets that are tied off.
 #[derive(Clone, Debug)]
-pub(crate) struct Instance {
-    pub(crate) cell: usize,
+pub(super) struct Instance {
+    pub(super) cell: usize,
     /// What it stores, if it is a flip-flop.
-    pub(crate) register: Option<Register>,
-    pub(crate) inputs: Vec<Net>,
-    pub(crate) outputs: Vec<Option<Net>>,
+    pub(super) register: Option<Register>,
+    pub(super) inputs: Vec<Wire>,
+    pub(super) outputs: Vec<Option<Wire>>,
 }
 
 /// One bit of a register of the source.
 #[derive(Clone, Debug)]
-pub(crate) struct Register {
+pub(super) struct Register {
     /// As reports call it, such as `counter.state[3]`.
-    pub(crate) name: String,
+    pub(super) name: String,
     /// As the source's Verilog calls it, such as `u_counter.state_q[3]`.
-    pub(crate) verilog_name: String,
+    pub(super) verilog_name: String,
     /// Whether the flip-flop's data pin takes its complement.
-    pub(crate) is_inverted: bool,
+    pub(super) is_inverted: bool,
+    /// The netlist's register for the stored bit, once the cells are assembled. It is on no pin.
+    pub(super) stored: Wire,
 }
 
 impl Instance {
-    pub(crate) fn register_name(&self) -> Option<&str> {
+    pub(super) fn register_name(&self) -> Option<&str> {
         Some(&self.register.as_ref()?.name)
     }
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Port {
-    pub(crate) name: String,
-    /// The name made legal, as in the source's Verilog.
-    pub(crate) verilog_name: String,
-    /// Least significant first.
-    pub(crate) nets: Vec<Net>,
-}
-
-impl Port {
-    /// Each net with its name, such as `dout[3]`.
-    pub(crate) fn bits(&self) -> impl Iterator<Item = (Net, String)> {
-        self.bits_of(&self.name)
-    }
-
-    /// The same in Verilog.
-    pub(crate) fn verilog_bits(&self) -> impl Iterator<Item = (Net, String)> {
-        self.bits_of(&self.verilog_name)
-    }
-
-    fn bits_of(&self, name: &str) -> impl Iterator<Item = (Net, String)> {
-        (self.nets.iter().enumerate()).map(move |(bit, &net)| match self.nets.len() {
-            1 => (net, name.into()),
-            _ => (net, format!("{name}[{bit}]")),
-        })
-    }
+/// The area of `instances`, in the library's unit.
+pub(super) fn area(library: &Library, instances: &[Instance]) -> f64 {
+    (instances.iter()).fold(0.0, |sum, instance| sum + library.cells[instance.cell].area)
 }
 
 impl<'a> MappedNetlist<'a> {
-    pub(crate) fn empty(library: &'a Library) -> Self {
-        Self {
-            library,
-            net_count: CLOCK + 1,
-            instances: Vec::new(),
-            inputs: Vec::new(),
-            outputs: Vec::new(),
-        }
-    }
-
-    pub(crate) fn add_net(&mut self) -> Net {
-        self.net_count += 1;
-        self.net_count - 1
-    }
-
-    pub(crate) fn cell(&self, instance: &Instance) -> &'a Cell {
+    pub(super) fn cell(&self, instance: &Instance) -> &'a Cell {
         &self.library.cells[instance.cell]
     }
 
-    /// For each net, whether it is the clock or a gated copy of it.
-    pub(crate) fn clock_nets(&self) -> Vec<bool> {
-        let mut is_clock = vec![false; self.net_count];
+    pub(super) fn wire_count(&self) -> usize {
+        self.netlist.nodes().len()
+    }
+
+    /// The wire that has what `instance` holds at the end of a cycle: a flip-flop's bit, or the enable
+    /// that a clock gate has latched. Logic holds nothing.
+    pub(super) fn state(&self, instance: &Instance) -> Wire {
+        match (&instance.register, self.cell(instance).role) {
+            (Some(register), _) => register.stored,
+            (None, Role::ClockGate) => instance.inputs[DATA_PIN],
+            (None, _) => Wire::ZERO,
+        }
+    }
+
+    /// For each wire, whether it is the clock or a gated copy of it.
+    pub(super) fn clock_wires(&self) -> Vec<bool> {
+        let mut is_clock = vec![false; self.wire_count()];
         for instance in &self.instances {
             if self.cell(instance).role != Role::Logic {
-                is_clock[instance.inputs[CLOCK_PIN]] = true;
+                is_clock[instance.inputs[CLOCK_PIN].index()] = true;
             }
         }
         is_clock
+    }
+
+    /// The circuit's netlist, for the simulator, the leakage checks and anything else that reads one.
+    ///
+    /// Each logic cell is one table gate. A flip-flop is a register, and a buffer or an inverter for
+    /// each of its output pins. The register is named after the bit of the source that it stores, or
+    /// stores the complement of. A clock gate is the enable of the registers behind it. Wire number 7
+    /// is `n7` here and in the [Verilog](Self::verilog), unless it is a port.
+    pub fn netlist(&self) -> &Netlist {
+        &self.netlist
     }
 
     /// The library whose cells these are.
@@ -119,11 +104,7 @@ impl<'a> MappedNetlist<'a> {
 
     /// The cells' area in the library's unit, which is usually µm².
     pub fn area(&self) -> f64 {
-        let areas = self
-            .instances
-            .iter()
-            .map(|instance| self.cell(instance).area);
-        areas.fold(0.0, |sum, area| sum + area)
+        area(self.library, &self.instances)
     }
 
     /// The area in gate equivalents: see [`Library::nand2_area`].

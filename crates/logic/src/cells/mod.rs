@@ -18,6 +18,7 @@
 //!
 //! With the feature `liberty`, `Library::from_liberty` or a `LibertyReader` reads a real library.
 
+mod assembly;
 mod boundary;
 mod generic;
 #[cfg(feature = "liberty")]
@@ -28,11 +29,9 @@ mod mapped;
 mod power;
 mod rules;
 mod sdc;
-mod simulator;
 mod table;
 mod timing;
 mod verilog;
-mod view;
 mod wires;
 
 pub use boundary::{Boundary, BoundaryError};
@@ -41,7 +40,6 @@ pub use liberty::LibertyReader;
 pub use library::{Library, LibraryError, PassedOver};
 pub use map::{Goal, Mapper};
 pub use mapped::MappedNetlist;
-pub use power::Power;
 pub(crate) use power::Tracer;
-pub use simulator::MappedSimulator;
+pub use power::{MappedSimulator, Power};
 pub use timing::{PathStep, Timing};

@@ -2,12 +2,25 @@
 //!
 //! The mapper keeps to them. The clock port is left out, as its tree is made during layout.
 
-use super::library::{InputPin, OutputPin};
-use super::mapped::{Instance, MappedNetlist, Net};
+use super::assembly::Assembly;
+use super::library::{InputPin, Library, OutputPin};
+use super::mapped::{self, Instance, MappedNetlist};
 use super::wires::WireLoad;
+use crate::netlist::Wire;
 
-/// A pin that reads a net: an instance, and one of its inputs.
-type Reader = (usize, usize);
+/// An input of a cell, with its instance's number and its own.
+type Reader<'a> = (&'a InputPin, usize, usize);
+
+/// The pins that read each wire.
+fn readers<'a>(library: &'a Library, instances: &[Instance], wires: usize) -> Vec<Vec<Reader<'a>>> {
+    let mut readers = vec![Vec::new(); wires];
+    for (index, instance) in instances.iter().enumerate() {
+        for (pin, wire) in instance.inputs.iter().enumerate() {
+            readers[wire.index()].push((&library.cells[instance.cell].inputs[pin], index, pin));
+        }
+    }
+    readers
+}
 
 impl WireLoad {
     /// How many of `pin` a tie cell's or clock gate's `output` may drive: at least one, and at most
@@ -28,11 +41,14 @@ impl WireLoad {
 impl MappedNetlist<'_> {
     /// How many nets break the library's `max_capacitance`, `max_fanout` or `max_transition`.
     ///
-    /// It is 0 unless buffers cannot help, as when one output's load is too much for any cell.
+    /// The mapper adds buffers until there are none. Some remain only where no buffer can help, as
+    /// when one output's load is too much for any cell.
     pub fn rule_violations(&self) -> usize {
-        let (timings, readers) = (self.net_timings(), self.readers());
-        let breaks_a_rule = |&(net, output): &(Net, &OutputPin)| {
-            let pins = || readers[net].iter().map(|&reader| self.pin(reader));
+        let timings = self.net_timings();
+        let readers = readers(self.library, &self.instances, self.wire_count());
+        let breaks_a_rule = |&(wire, output): &(Wire, &OutputPin)| {
+            let net = wire.index();
+            let pins = || readers[net].iter().map(|reader| reader.0);
             let fanout: f32 = pins().map(|pin| pin.fanout_load).sum();
             let max_slew = pins().fold(output.max_slew, |limit, pin| limit.min(pin.max_slew));
             fanout > output.max_fanout
@@ -43,27 +59,32 @@ impl MappedNetlist<'_> {
             let pins = instance.outputs.iter().zip(&self.cell(instance).outputs);
             pins.filter_map(|(&net, pin)| Some((net?, pin)))
         });
-        let inputs = self.inputs.iter().flat_map(|port| &port.nets);
-        let inputs = inputs.filter_map(|&net| Some((net, self.library.input_driver()?)));
+        let inputs = self.netlist.input_wires();
+        let inputs = inputs.filter_map(|net| Some((net, self.library.input_driver()?)));
         cells.chain(inputs).filter(breaks_a_rule).count()
     }
+}
 
+impl Assembly<'_> {
     /// Gives each constant as many tie cells as its readers need.
-    pub(crate) fn multiply_ties(&mut self) {
-        let (readers, mut copies) = (self.readers(), Vec::new());
-        let wire_load = self.wire_load();
+    pub(super) fn multiply_ties(&mut self) {
+        let (library, mut copies) = (self.library, Vec::new());
+        let readers = readers(library, &self.instances, self.wire_count);
+        let wire_load = library
+            .wires
+            .for_area(mapped::area(library, &self.instances));
         let ties = self.instances.iter().filter(|tie| tie.inputs.is_empty());
         for tie in ties.cloned().collect::<Vec<_>>() {
-            let output = &self.cell(&tie).outputs[0];
-            let readers = tie.outputs[0].map_or(&[][..], |net| &readers[net]);
-            let mut pins: Vec<_> = readers.iter().map(|&reader| self.pin(reader)).collect();
+            let output = &library.cells[tie.cell].outputs[0];
+            let readers = tie.outputs[0].map_or(&[][..], |net| &readers[net.index()]);
+            let mut pins: Vec<_> = readers.iter().map(|reader| reader.0).collect();
             pins.dedup_by(|a, b| std::ptr::eq(*a, *b));
             let capacity = (pins.into_iter()).fold(readers.len(), |most, pin| {
                 wire_load.capacity(output, pin, most)
             });
             for group in readers.chunks(capacity.max(1)).skip(1) {
-                let net = self.add_net();
-                for &(instance, pin) in group {
+                let net = self.add_wire();
+                for &(_, instance, pin) in group {
                     self.instances[instance].inputs[pin] = net;
                 }
                 copies.push(Instance {
@@ -73,19 +94,5 @@ impl MappedNetlist<'_> {
             }
         }
         self.instances.splice(0..0, copies);
-    }
-
-    fn readers(&self) -> Vec<Vec<Reader>> {
-        let mut readers = vec![Vec::new(); self.net_count];
-        for (index, instance) in self.instances.iter().enumerate() {
-            for (pin, &net) in instance.inputs.iter().enumerate() {
-                readers[net].push((index, pin));
-            }
-        }
-        readers
-    }
-
-    fn pin(&self, (instance, pin): Reader) -> &InputPin {
-        &self.cell(&self.instances[instance]).inputs[pin]
     }
 }

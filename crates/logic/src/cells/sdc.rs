@@ -2,9 +2,11 @@
 
 use super::boundary::Boundary;
 use super::library::{Library, Units};
-use super::mapped::{CLOCK, MappedNetlist, Port};
+use super::mapped::{CLOCK, MappedNetlist};
 use super::timing::CLOCK_MARGIN;
 use super::wires::GroupName;
+use crate::netlist::Signal;
+use crate::verilog::port_names;
 
 /// The ports of a module, as patterns for `get_ports`.
 struct Ports<'a> {
@@ -30,14 +32,15 @@ impl MappedNetlist<'_> {
     pub fn sdc(&self, period_ns: Option<f64>) -> String {
         let own = || (self.cautious_period_ns() * CLOCK_MARGIN * 1e3).ceil() / 1e3;
         let period_ns = period_ns.unwrap_or_else(own);
-        let patterns = |ports: &[Port]| {
-            let pattern = |port: &Port| pattern(&port.verilog_name, port.nets.len());
-            ports.iter().map(pattern).collect()
+        let mut names = port_names(&self.netlist).0.into_iter();
+        let mut patterns = |ports: &[Signal]| {
+            let ports = ports.iter().zip(&mut names);
+            Vec::from_iter(ports.map(|(port, name)| pattern(&name, port.wires.len())))
         };
         let ports = Ports {
-            clock: self.clock_nets()[CLOCK].then_some("clk"),
-            inputs: patterns(&self.inputs),
-            outputs: patterns(&self.outputs),
+            clock: self.clock_wires()[CLOCK.index()].then_some("clk"),
+            inputs: patterns(self.netlist.inputs()),
+            outputs: patterns(self.netlist.outputs()),
         };
         let Library {
             boundary,

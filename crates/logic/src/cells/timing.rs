@@ -5,14 +5,15 @@
 //! wire-load model for the netlist's area.
 
 use super::library::{Arc, DATA_PIN, Role};
-use super::mapped::{Instance, MappedNetlist, Net};
+use super::mapped::{Instance, MappedNetlist};
 use super::wires::WireLoad;
+use crate::netlist::{Signal, Wire, bit_name};
 
 /// A clock that is promised to other tools is this many times the period found here, since they model
 /// wires and waveforms differently.
 pub(crate) const CLOCK_MARGIN: f64 = 1.04;
 
-/// It also allows for slews this many times those of the tables, which is where the tools differ most.
+/// That clock also allows for slews this many times those of the tables, which is where the tools differ most.
 /// That asks for more on a library whose delays depend much on slews.
 const SLEW_MARGIN: f32 = 1.2;
 
@@ -62,7 +63,7 @@ pub(crate) struct NetTiming {
     /// `None` if the net never switches.
     arrival: [Option<f32>; 2],
     /// The driving instance, and the net and edge from which the latest arrival comes.
-    cause: [Option<(usize, Net, usize)>; 2],
+    cause: [Option<(usize, Wire, usize)>; 2],
 }
 
 impl MappedNetlist<'_> {
@@ -108,8 +109,8 @@ impl MappedNetlist<'_> {
             }
         }
         let output_delay = self.library.boundary.output_delay_ps();
-        for (net, name) in self.outputs.iter().flat_map(|port| port.bits()) {
-            for (edge, arrival) in nets[net].arrival.into_iter().enumerate() {
+        for (net, name) in named_bits(self.netlist.outputs()) {
+            for (edge, arrival) in nets[net.index()].arrival.into_iter().enumerate() {
                 ends.extend(arrival.map(|time| (time + output_delay, net, edge, name.clone())));
             }
         }
@@ -119,17 +120,17 @@ impl MappedNetlist<'_> {
             return Timing::default();
         };
         let (mut path, mut from) = (Vec::new(), None);
-        while let Some((index, earlier_net, earlier_edge)) = nets[net].cause[edge] {
+        while let Some((index, earlier_net, earlier_edge)) = nets[net.index()].cause[edge] {
             let instance = &self.instances[index];
             path.push(PathStep {
                 cell: self.cell(instance).name.clone(),
-                arrival_ns: f64::from(nets[net].arrival[edge].unwrap_or(0.0)) / 1e3,
-                fanout: nets[net].fanout,
+                arrival_ns: f64::from(nets[net.index()].arrival[edge].unwrap_or(0.0)) / 1e3,
+                fanout: nets[net.index()].fanout,
             });
             (net, edge, from) = (earlier_net, earlier_edge, instance.register_name());
         }
         path.reverse();
-        let mut inputs = self.inputs.iter().flat_map(|port| port.bits());
+        let mut inputs = named_bits(self.netlist.inputs());
         let input = inputs.find(|bit| bit.0 == net).map(|bit| bit.1);
         Timing {
             period_ns: f64::from(period) / 1e3,
@@ -144,26 +145,26 @@ impl MappedNetlist<'_> {
     }
 
     fn net_timings_with(&self, wiring: Wiring<'_>) -> Vec<NetTiming> {
-        let mut nets = vec![NetTiming::default(); self.net_count];
+        let mut nets = vec![NetTiming::default(); self.wire_count()];
         let cell_pins = self.instances.iter().flat_map(|instance| {
             let pins = self.cell(instance).inputs.iter().map(|pin| pin.capacitance);
-            instance.inputs.iter().zip(pins)
+            instance.inputs.iter().copied().zip(pins)
         });
-        let ports = self.outputs.iter().flat_map(|port| &port.nets);
+        let ports = self.netlist.output_wires();
         let output_load = [self.library.boundary.output_load_ff as f32; 2];
-        for (&net, [fall, rise]) in cell_pins.chain(ports.map(|net| (net, output_load))) {
-            let net = &mut nets[net];
+        for (net, [fall, rise]) in cell_pins.chain(ports.map(|net| (net, output_load))) {
+            let net = &mut nets[net.index()];
             net.fanout += 1;
             net.load = [net.load[0] + fall, net.load[1] + rise];
         }
-        for (net, is_clock) in nets.iter_mut().zip(self.clock_nets()) {
+        for (net, is_clock) in nets.iter_mut().zip(self.clock_wires()) {
             let wire = wiring.model.capacitance(net.fanout);
             net.load = net.load.map(|pins| pins + wire);
             net.arrival = [is_clock.then_some(0.0); 2];
         }
         let input_timing = self.library.input_timing();
-        for &net in self.inputs.iter().flat_map(|port| &port.nets) {
-            let net = &mut nets[net];
+        for net in self.netlist.input_wires() {
+            let net = &mut nets[net.index()];
             let edges = [0, 1].map(|edge| input_timing(edge, net.load[edge]));
             net.arrival = edges.map(|[arrival, _]| Some(arrival));
             net.slew = edges.map(|[_, slew]| slew);
@@ -188,7 +189,7 @@ impl MappedNetlist<'_> {
         &self,
         index: usize,
         arc: &Arc,
-        output: Net,
+        output: Wire,
         nets: &mut [NetTiming],
         wiring: Wiring<'_>,
     ) {
@@ -199,7 +200,7 @@ impl MappedNetlist<'_> {
         };
         let (input, edge) = (instance.inputs[arc.input], arc.output_edge);
         let other_load = other_load(instance, Some(output), nets);
-        let net = &mut nets[output];
+        let net = &mut nets[output.index()];
         net.is_driven = true;
         let arrival = start + arc.delay.beside(slew, net.load[edge], other_load);
         net.slew[edge] = net.slew[edge].max(arc.slew.beside(slew, net.load[edge], other_load));
@@ -218,7 +219,7 @@ impl MappedNetlist<'_> {
         nets: &[NetTiming],
         wiring: Wiring<'_>,
     ) -> Option<[f32; 2]> {
-        let net = &nets[instance.inputs[pin]];
+        let net = &nets[instance.inputs[pin].index()];
         let (arrival, slew) = (net.arrival[edge]?, net.slew[edge]);
         if !net.is_driven {
             return Some([arrival, slew]);
@@ -232,12 +233,21 @@ impl MappedNetlist<'_> {
     }
 }
 
+/// Each wire of `ports` with its name, such as `dout[3]`.
+fn named_bits(ports: &[Signal]) -> impl Iterator<Item = (Wire, String)> {
+    ports.iter().flat_map(|Signal { name, wires, .. }| {
+        (wires.iter().enumerate()).map(|(bit, &wire)| (wire, bit_name(name, bit, wires.len())))
+    })
+}
+
 fn end_name(instance: &Instance) -> String {
     instance.register_name().unwrap_or("a clock gate").into()
 }
 
 /// The largest load on an output of `instance` other than `own`.
-pub(crate) fn other_load(instance: &Instance, own: Option<Net>, nets: &[NetTiming]) -> f32 {
+pub(super) fn other_load(instance: &Instance, own: Option<Wire>, nets: &[NetTiming]) -> f32 {
     let others = instance.outputs.iter().filter(|&&net| net != own).flatten();
-    others.flat_map(|&net| nets[net].load).fold(0.0, f32::max)
+    others
+        .flat_map(|&net| nets[net.index()].load)
+        .fold(0.0, f32::max)
 }

@@ -1,19 +1,21 @@
 //! Writes a mapped netlist as structural Verilog, and models of its cells to simulate it with.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
 use super::library::{CLOCK_PIN, Cell, DATA_PIN, Role, STATE};
 use super::mapped::{CLOCK, MappedNetlist};
-use crate::netlist::unused_name;
-use crate::truth::{self, Truth};
-use crate::verilog::{ModuleName, identifier, library_name};
+use crate::netlist::{Node, Wire, bit_name, sum_of_products, unused_name};
+use crate::verilog::{Layout, ModuleName, ModuleText, library_name, literal, port_names};
 
-/// The Verilog names of the nets and instances.
+/// What things are called in the Verilog.
 pub(super) struct Names {
-    pub(super) nets: Vec<String>,
+    /// The inputs, and then the outputs.
+    ports: Vec<String>,
+    /// By wire. The bit that a flip-flop stores is inside its cell, and so has an empty name.
+    pub(super) wires: Vec<String>,
     pub(super) instances: Vec<String>,
-    /// The nets that are not ports or constants.
-    wires: Vec<usize>,
+    /// The wires that need a declaration of their own.
+    inner: Vec<Wire>,
 }
 
 impl MappedNetlist<'_> {
@@ -23,54 +25,48 @@ impl MappedNetlist<'_> {
     /// `u_counter.state_q[3]` becomes `u_counter_state_q_reg_3_`. Comments after the module list those
     /// that store the complement of their bit.
     pub fn verilog(&self, top: &ModuleName) -> String {
-        let names = self.names();
-        let inputs = self.inputs.iter().map(|port| ("input", port));
-        let ports = inputs.chain(self.outputs.iter().map(|port| ("output", port)));
-        let clock = self.clock_nets()[CLOCK].then(|| "clk".to_owned());
-        let mut list: Vec<_> = clock.iter().cloned().collect();
-        let mut body: Vec<_> = clock.iter().map(|clk| format!("input {clk};")).collect();
-        for (direction, port) in ports {
-            let range = match port.nets.len() {
-                1 => String::new(),
-                width => format!("[{}:0] ", width - 1),
-            };
-            list.push(port.verilog_name.clone());
-            body.push(format!("{direction} {range}{};", port.verilog_name));
+        let (names, mut text) = (self.names(), ModuleText::default());
+        let name_of = |wire: Wire| &names.wires[wire.index()];
+        let (inputs, outputs) = names.ports.split_at(self.netlist.inputs().len());
+        if self.clock_wires()[CLOCK.index()] {
+            text.input(name_of(CLOCK), 1);
         }
-        body.extend(
-            names
-                .wires
-                .iter()
-                .map(|&net| format!("wire {};", names.nets[net])),
-        );
+        for (port, name) in self.netlist.inputs().iter().zip(inputs) {
+            text.input(name, port.wires.len());
+        }
+        for &wire in &names.inner {
+            text.wire(name_of(wire), 1);
+        }
         for (instance, name) in self.instances.iter().zip(&names.instances) {
             let cell = self.cell(instance);
             let inputs = cell.inputs.iter().zip(&instance.inputs);
             let outputs = cell.outputs.iter().zip(&instance.outputs);
-            let pins = (inputs.map(|(pin, &net)| (&pin.name, Some(net))))
-                .chain(outputs.map(|(pin, &net)| (&pin.name, net)))
-                .map(|(pin, net)| {
-                    format!(
-                        ".{}({})",
+            let pins = (inputs.map(|(pin, &wire)| (&pin.name, Some(wire))))
+                .chain(outputs.map(|(pin, &wire)| (&pin.name, wire)))
+                .map(|(pin, wire)| {
+                    (
                         library_name(pin),
-                        net.map_or("", |net| &names.nets[net])
+                        wire.map(name_of).cloned().unwrap_or_default(),
                     )
                 });
-            let pins = pins.collect::<Vec<_>>().join(", ");
-            body.push(format!("{} {name} ({pins});", library_name(&cell.name)));
+            text.instance(&library_name(&cell.name), name, &Vec::from_iter(pins));
         }
-        for (net, bit) in self.outputs.iter().flat_map(|port| port.verilog_bits()) {
-            if names.nets[net] != bit {
-                body.push(format!("assign {bit} = {};", names.nets[net]));
+        for (port, name) in self.netlist.outputs().iter().zip(outputs) {
+            text.output(name, port.wires.len());
+            for (bit, &wire) in port.wires.iter().enumerate() {
+                let bit = bit_name(name, bit, port.wires.len());
+                if *name_of(wire) != bit {
+                    text.assign(&bit, name_of(wire));
+                }
             }
         }
         format!(
-            "// {} cells of the library {}: {:.0} GE, with a clock period of {:.3} ns.\n{}{}",
+            "// {} cells of the library {}: {:.0} GE, with a clock period of {:.3} ns.\nmodule {top}{}{}",
             self.instances.len(),
             library_name(self.library.name()),
             self.gate_equivalents(),
             self.timing().period_ns,
-            module(top.as_str(), &list, &body),
+            text.finish(Layout::Structural),
             self.inverted_list(&names)
         )
     }
@@ -114,47 +110,48 @@ impl MappedNetlist<'_> {
     }
 
     pub(super) fn names(&self) -> Names {
-        let mut nets = vec![None; self.net_count];
-        for (net, name) in nets.iter_mut().zip(["1'b0", "1'b1", "clk"]) {
-            *net = Some(name.to_owned());
+        let (ports, mut taken) = port_names(&self.netlist);
+        let mut known = vec![
+            Some(literal(false)),
+            Some(literal(true)),
+            Some("clk".into()),
+        ];
+        known.resize(self.wire_count(), None);
+        let signals = self.netlist.inputs().iter().chain(self.netlist.outputs());
+        for (port, name) in signals.zip(&ports) {
+            for (bit, wire) in port.wires.iter().enumerate() {
+                known[wire.index()].get_or_insert_with(|| bit_name(name, bit, port.wires.len()));
+            }
         }
-        let ports = || self.inputs.iter().chain(&self.outputs);
-        for (net, bit) in ports().flat_map(|port| port.verilog_bits()) {
-            nets[net].get_or_insert(bit);
+        let (mut wires, mut inner) = (Vec::new(), Vec::new());
+        for (wire, known) in self.netlist.wires().zip(known) {
+            wires.push(match (known, self.netlist.node(wire)) {
+                (Some(name), _) => name,
+                (None, Node::Register { .. }) => String::new(),
+                (None, _) => {
+                    inner.push(wire);
+                    taken.claim_legal(&format!("n{}", wire.index()))
+                }
+            });
         }
-        let mut taken: HashSet<_> = ports().map(|port| port.verilog_name.clone()).collect();
-        let mut claim = |wanted: String| {
-            let name = unused_name(&wanted, |name| taken.contains(name));
-            taken.insert(name.clone());
-            name
-        };
-        let wires = (0..nets.len()).filter(|&net| nets[net].is_none()).collect();
-        let nets = nets.into_iter().enumerate();
-        let nets = nets.map(|(net, name)| name.unwrap_or_else(|| claim(format!("n{net}"))));
-        let nets = nets.collect();
-        let instances = self.instances.iter().enumerate().map(|(index, instance)| {
-            claim(match &instance.register {
-                Some(register) => identifier(&match register.verilog_name.split_once('[') {
+        let instances = self
+            .instances
+            .iter()
+            .enumerate()
+            .map(|(index, instance)| match &instance.register {
+                Some(register) => taken.claim(&match register.verilog_name.split_once('[') {
                     Some((variable, bit)) => format!("{variable}_reg[{bit}"),
                     None => format!("{}_reg", register.verilog_name),
                 }),
-                None => format!("g{index}"),
-            })
-        });
+                None => taken.claim_legal(&format!("g{index}")),
+            });
         Names {
-            nets,
             instances: instances.collect(),
+            ports,
             wires,
+            inner,
         }
     }
-}
-
-fn module(name: &str, ports: &[String], body: &[String]) -> String {
-    format!(
-        "module {name} ({});\n  {}\nendmodule\n",
-        ports.join(", "),
-        body.join("\n  ")
-    )
 }
 
 fn model(cell: &Cell, timed: bool) -> String {
@@ -169,14 +166,15 @@ fn model(cell: &Cell, timed: bool) -> String {
         .map(|pin| library_name(&pin.name))
         .collect();
     let ports = [inputs.clone(), outputs.clone()].concat();
-    let mut body: Vec<_> = inputs.iter().map(|pin| format!("input {pin};")).collect();
-    body.extend(outputs.iter().map(|pin| format!("output {pin};")));
+    let mut text = ModuleText::default();
+    inputs.iter().for_each(|pin| text.input(pin, 1));
+    outputs.iter().for_each(|pin| text.output(pin, 1));
     let mut variables = inputs;
     if cell.role != Role::Logic {
         let state = unused_name("state", |name| ports.iter().any(|port| port == name));
         let (data, clock) = (&variables[DATA_PIN], &variables[CLOCK_PIN]);
-        body.push(format!("reg {state};"));
-        body.push(match cell.role {
+        text.register(&state, 1);
+        text.statement(match cell.role {
             Role::FlipFlop => format!("always @(posedge {clock}) {state} <= {data};"),
             _ => format!("always @({clock} or {data}) if (!{clock}) {state} = {data};"),
         });
@@ -185,27 +183,13 @@ fn model(cell: &Cell, timed: bool) -> String {
     for (index, (pin, name)) in cell.outputs.iter().zip(&outputs).enumerate() {
         let mut delay = String::new();
         if timed && cell.role != Role::ClockGate {
-            body.push(format!("parameter RISE{index} = 0, FALL{index} = 0;"));
+            text.statement(format!("parameter RISE{index} = 0, FALL{index} = 0;"));
             delay = format!("#(RISE{index}, FALL{index}) ");
         }
-        body.push(format!(
-            "assign {delay}{name} = {};",
-            sum_of_products(pin.function, &variables)
-        ));
+        let value = sum_of_products(pin.function, &variables);
+        let value = value.unwrap_or_else(|| literal(pin.function != 0));
+        text.assign(&format!("{delay}{name}"), &value);
     }
-    module(&library_name(&cell.name), &ports, &body)
-}
-
-fn sum_of_products(function: Truth, variables: &[String]) -> String {
-    if function == 0 || function == !0 {
-        return format!("1'b{}", function & 1);
-    }
-    let product = |literals: Vec<(usize, bool)>| {
-        let literal = |&(variable, value): &(usize, bool)| {
-            format!("{}{}", if value { "" } else { "~" }, variables[variable])
-        };
-        literals.iter().map(literal).collect::<Vec<_>>().join(" & ")
-    };
-    let products = truth::prime_cover(function, variables.len()).into_iter();
-    products.map(product).collect::<Vec<_>>().join(" | ")
+    let name = library_name(&cell.name);
+    format!("module {name}{}", text.finish(Layout::Structural))
 }

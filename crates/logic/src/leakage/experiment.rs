@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::CheckError;
 use super::masking::{Role, Roles};
+use crate::netlist::Netlist;
 use crate::random::Random;
 use crate::sim::{PortError, Simulate};
-use crate::view::View;
 
 /// What an input port gets. Values are big-endian, and a shared port gets fresh shares of its value
 /// in every cycle.
@@ -48,7 +48,7 @@ impl Experiment {
         Self::default()
     }
 
-    /// Drives `port` so in the cycles that are added from now on.
+    /// Gives `port` this `drive` in the cycles that later calls of [`run`](Self::run) add.
     pub fn set(&mut self, port: &str, drive: Drive) -> &mut Self {
         let changes = self.changes.entry(port.into()).or_default();
         changes.insert(self.cycles, drive);
@@ -85,20 +85,20 @@ struct DrivenPort {
 
 impl Stimulus {
     pub(super) fn new(
-        view: &View<'_>,
+        netlist: &Netlist,
         roles: &Roles,
         experiment: &Experiment,
     ) -> Result<Self, CheckError> {
         let (mut unused, mut ports) = (experiment.changes.clone(), Vec::new());
-        for port in view.inputs() {
-            let (shares, at_first) = match roles.of(port.nets[0]) {
+        for port in netlist.inputs() {
+            let (shares, at_first) = match roles.of(port.wires[0]) {
                 Role::Public => (1, Drive::Value(Vec::new())),
                 Role::Random => (1, Drive::Noise),
                 Role::Share { .. } => (roles.shares, Drive::Value(Vec::new())),
             };
             let mut changes = unused.remove(&port.name).unwrap_or_default();
             changes.entry(0).or_insert(at_first);
-            let (name, width) = (port.name.clone(), port.nets.len() / shares);
+            let (name, width) = (port.name.clone(), port.wires.len() / shares);
             for drive in changes.values() {
                 if let Drive::Value(value) | Drive::Tested(value) = drive
                     && (width..8 * value.len()).any(|bit| plane(value, bit) != 0)

@@ -24,12 +24,12 @@ pub struct Leak {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Probe {
-    /// The wire's [name](crate::view::View::name). `NAME/D` is the input of the flip-flop `NAME`.
+    /// The wire's [name](crate::netlist::Netlist::wire_name). `NAME/D` is the input of the flip-flop `NAME`.
     pub wire: String,
     /// The cycle of the experiment or, in a proof, the cycles since the first input that matters.
     /// `None` for a fault in the wiring, which is there in every cycle.
     pub cycle: Option<usize>,
-    /// The nets whose values it sees.
+    /// The wires whose values it sees.
     pub sees: Vec<String>,
 }
 

@@ -1,7 +1,7 @@
 //! The roles of a circuit's ports.
 
 use super::CheckError;
-use crate::view::{Net, Source, View};
+use crate::netlist::{Netlist, Wire};
 
 pub(super) const MAX_SHARES: usize = 16;
 
@@ -55,23 +55,23 @@ impl Masking {
     }
 }
 
-/// What a net carries into a circuit, or into a part of one.
+/// What a wire carries into a circuit, or into a part of one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Role {
     Public,
     Random,
-    /// One share of the bit whose share 0 is on the net `first`.
+    /// One share of the bit whose share 0 is on the wire `first`.
     Share {
         share: usize,
-        first: Net,
+        first: Wire,
     },
 }
 
-/// A [`Masking`] as it applies to one view.
+/// A [`Masking`] as it applies to one netlist.
 #[derive(Debug)]
 pub(super) struct Roles {
     pub(super) shares: usize,
-    of_net: Vec<Role>,
+    of_wire: Vec<Role>,
     /// The share of each output bit, port after port. A public one has none.
     pub(super) outputs: Vec<Option<usize>>,
     /// The indices of the output ports whose shares are joined.
@@ -79,16 +79,16 @@ pub(super) struct Roles {
 }
 
 impl Roles {
-    pub(super) fn new(view: &View<'_>, masking: &Masking) -> Result<Self, CheckError> {
+    pub(super) fn new(netlist: &Netlist, masking: &Masking) -> Result<Self, CheckError> {
         let shares = masking.shares;
         if !(1..=MAX_SHARES).contains(&shares) {
             return Err(CheckError::Shares(shares));
         }
         for name in &masking.shared {
-            let mut ports = view.inputs().iter().chain(view.outputs());
+            let mut ports = netlist.inputs().iter().chain(netlist.outputs());
             match ports.find(|port| port.name == *name) {
                 None => return Err(CheckError::NoPort(name.clone())),
-                Some(port) if port.nets.len() % shares != 0 => {
+                Some(port) if port.wires.len() % shares != 0 => {
                     return Err(CheckError::UnevenPort(name.clone()));
                 }
                 _ if masking.random.contains(name) => {
@@ -97,59 +97,58 @@ impl Roles {
                 _ => {}
             }
         }
-        let mut of_net = vec![Role::Public; view.nets().len()];
-        for port in (view.inputs().iter()).filter(|port| masking.shared.contains(&port.name)) {
-            let width = port.nets.len() / shares;
-            for (bit, net) in port.nets.iter().enumerate() {
-                let (share, first) = (bit / width, port.nets[bit % width]);
-                of_net[net.index()] = Role::Share { share, first };
+        let mut of_wire = vec![Role::Public; netlist.wires().len()];
+        for port in (netlist.inputs().iter()).filter(|port| masking.shared.contains(&port.name)) {
+            let width = port.wires.len() / shares;
+            for (bit, wire) in port.wires.iter().enumerate() {
+                let (share, first) = (bit / width, port.wires[bit % width]);
+                of_wire[wire.index()] = Role::Share { share, first };
             }
         }
-        if of_net.iter().all(|&role| role == Role::Public) {
+        if of_wire.iter().all(|&role| role == Role::Public) {
             return Err(CheckError::NoSecret);
         }
         for name in &masking.random {
-            for net in random_source(view, name)? {
-                of_net[net.index()] = Role::Random;
+            for wire in random_source(netlist, name)? {
+                of_wire[wire.index()] = Role::Random;
             }
         }
-        let outputs = view.outputs().iter().flat_map(|port| {
-            let (is_shared, bits) = (masking.shared.contains(&port.name), port.nets.len());
+        let outputs = netlist.outputs().iter().flat_map(|port| {
+            let (is_shared, bits) = (masking.shared.contains(&port.name), port.wires.len());
             (0..bits).map(move |bit| is_shared.then(|| bit / (bits / shares)))
         });
         let output_index = |name: &String| {
-            let index = view.outputs().iter().position(|port| port.name == *name);
+            let index = netlist.outputs().iter().position(|port| port.name == *name);
             index.ok_or_else(|| CheckError::JoinedInput(name.clone()))
         };
         Ok(Self {
             joined: (masking.joined.iter().map(output_index)).collect::<Result<_, _>>()?,
             shares,
-            of_net,
+            of_wire,
             outputs: outputs.collect(),
         })
     }
 
-    /// The role that the masking gives to `net`: public, for any net that it does not name.
-    pub(super) fn of(&self, net: Net) -> Role {
-        self.of_net[net.index()]
+    /// The role that the masking gives to `wire`: public, for any wire that it does not name.
+    pub(super) fn of(&self, wire: Wire) -> Role {
+        self.of_wire[wire.index()]
     }
 }
 
-fn random_source(view: &View<'_>, name: &str) -> Result<Vec<Net>, CheckError> {
-    if let Some(port) = view.inputs().iter().find(|port| port.name == name) {
-        return Ok(port.nets.clone());
+fn random_source(netlist: &Netlist, name: &str) -> Result<Vec<Wire>, CheckError> {
+    if let Some(port) = netlist.inputs().iter().find(|port| port.name == name) {
+        return Ok(port.wires.clone());
     }
-    let is_named = |net| {
-        let bit = view.name(net);
+    let is_named = |wire| {
+        let bit = netlist.wire_name(wire);
         (bit.strip_prefix(name)).is_some_and(|rest| rest.is_empty() || rest.starts_with('['))
     };
-    let bits = (view.nets())
-        .filter(|&(net, source)| matches!(source, Source::Register { .. }) && is_named(net));
-    let nets: Vec<Net> = bits.map(|(net, _)| net).collect();
-    if nets.is_empty() {
+    let flip_flops = netlist.registers().map(|(wire, ..)| wire);
+    let wires: Vec<Wire> = flip_flops.filter(|&wire| is_named(wire)).collect();
+    if wires.is_empty() {
         return Err(CheckError::NoRandomSource(name.into()));
     }
-    Ok(nets)
+    Ok(wires)
 }
 
 /// The members of `shares` in words, such as "shares 0 and 2".

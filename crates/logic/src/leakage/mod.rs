@@ -4,7 +4,7 @@
 //! *glitches*, a probe sees every input and flip-flop from which logic leads to its wire. Through
 //! *transitions*, it sees them in two consecutive cycles. A circuit of one share faces one probe.
 //!
-//! The checks read the gates of a [`View`], generic or mapped, and are told only the roles of its ports.
+//! The checks read the gates of a [`Netlist`], generic or mapped, and are told only the roles of its ports.
 //!
 //! | Check | For | Gives |
 //! |---|---|---|
@@ -35,9 +35,8 @@
 //! b.output("product", &product);
 //! let netlist = b.finish()?;
 //!
-//! let view = netlist.view();
 //! let masking = Masking::new(2).shared("x").shared("y").shared("product").random("r");
-//! let checker = Checker::new(&view, &masking)?;
+//! let checker = Checker::new(&netlist, &masking)?;
 //! assert!(checker.prove(Notion::Probing)?.leak.is_none());
 //!
 //! let leak = checker.prove(Notion::Pini)?.leak.unwrap();
@@ -76,25 +75,25 @@ pub use sampling::Sampling;
 pub use statistics::Statistics;
 pub use structure::{Gadget, Structure};
 
-use crate::view::View;
+use crate::netlist::Netlist;
 use masking::Roles;
 use sites::Sites;
 
 /// A circuit and the roles of its ports, ready to be checked.
 #[derive(Debug)]
 pub struct Checker<'a> {
-    view: &'a View<'a>,
+    netlist: &'a Netlist,
     roles: Roles,
     sites: Sites,
 }
 
 impl<'a> Checker<'a> {
     /// Finds the ports that `masking` names, and what each probe sees.
-    pub fn new(view: &'a View<'a>, masking: &Masking) -> Result<Self, CheckError> {
+    pub fn new(netlist: &'a Netlist, masking: &Masking) -> Result<Self, CheckError> {
         Ok(Self {
-            view,
-            roles: Roles::new(view, masking)?,
-            sites: Sites::new(view),
+            netlist,
+            roles: Roles::new(netlist, masking)?,
+            sites: Sites::new(netlist),
         })
     }
 }

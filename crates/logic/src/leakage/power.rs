@@ -33,7 +33,8 @@ pub struct PowerTest {
     pub samples_per_cycle: usize,
     /// For each sample, Welch's t between the means of the two groups.
     pub first_order: Vec<f64>,
-    /// The same between their variances, which two shares do not hide.
+    /// For each sample, Welch's t between the variances of the two groups. Two shares hide a secret from
+    /// the mean, but not from the variance.
     pub second_order: Vec<f64>,
     /// The size of t that counts as a leak. Chance reaches it about once in 100,000 tests.
     pub threshold: f64,
@@ -49,8 +50,8 @@ pub fn sample_power(
     experiment: &Experiment,
     sampling: &Sampling<'_>,
 ) -> Result<PowerTest, CheckError> {
-    let view = mapped.view();
-    let stimulus = Stimulus::new(&view, &Roles::new(&view, masking)?, experiment)?;
+    let netlist = mapped.netlist();
+    let stimulus = Stimulus::new(netlist, &Roles::new(netlist, masking)?, experiment)?;
     let tracer = Tracer::new(mapped, SAMPLES_PER_CYCLE);
     // A cycle's power comes from its change against the one before, so cycle 0 has none.
     let first_cycle = stimulus.first_tested.max(1);
@@ -58,8 +59,9 @@ pub fn sample_power(
         return Err(CheckError::OneCycle);
     }
     let batches = sampling.runs.div_ceil(TRACES).max(MIN_BATCHES);
+    let at_rest = MappedSimulator::new(mapped);
     let simulate = |batch| -> Vec<Vec<f32>> {
-        let (mut sim, mut random) = (MappedSimulator::new(mapped), sampling.stream(batch));
+        let (mut sim, mut random) = (at_rest.clone(), sampling.stream(batch));
         for cycle in 0..stimulus.cycles {
             if cycle + 1 == first_cycle {
                 sim.record();

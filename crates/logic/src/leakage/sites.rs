@@ -4,38 +4,42 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Probe;
-use crate::view::{Net, Source, View};
+use crate::netlist::{Netlist, Node, Wire, bit_name};
 
 /// A place for a probe.
 #[derive(Clone, Debug)]
 pub(super) struct Site {
     pub(super) place: Place,
     /// In order.
-    pub(super) sees: Vec<Net>,
+    pub(super) sees: Vec<Wire>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Place {
     /// The input of this flip-flop.
-    Before(Net),
+    Before(Wire),
     /// A bit of an output port.
     Output {
         port: usize,
         bit: usize,
     },
-    On(Net),
+    On(Wire),
 }
 
 impl Site {
-    /// The input of `flip_flop`, with paths cut short at each net that `is_end`.
-    pub(super) fn before(view: &View<'_>, flip_flop: Net, is_end: impl Fn(Net) -> bool) -> Self {
-        let Source::Register { next, enable } = *view.source(flip_flop) else {
+    /// The input of `flip_flop`, with paths cut short at each wire that `is_end`.
+    pub(super) fn before(
+        netlist: &Netlist,
+        flip_flop: Wire,
+        is_end: impl Fn(Wire) -> bool,
+    ) -> Self {
+        let Node::Register { next, enable } = *netlist.node(flip_flop) else {
             unreachable!("only flip-flops are asked for");
         };
-        let mut sees = view.fan_in_until(next, &is_end);
+        let mut sees = netlist.fan_in_until(next, &is_end);
         // Holding a value is a multiplexer around the flip-flop, or may become one.
-        if *view.source(enable) != Source::Constant(true) {
-            sees.extend(view.fan_in_until(enable, &is_end));
+        if *netlist.node(enable) != Node::Constant(true) {
+            sees.extend(netlist.fan_in_until(enable, &is_end));
             sees.push(flip_flop);
             sees.sort();
             sees.dedup();
@@ -44,33 +48,37 @@ impl Site {
         Self { place, sees }
     }
 
-    /// A probe that sees the settled value of `net` and nothing else.
-    pub(super) fn on(net: Net) -> Self {
-        let (place, sees) = (Place::On(net), vec![net]);
+    /// A probe that sees the settled value of `wire` and nothing else.
+    pub(super) fn on(wire: Wire) -> Self {
+        let (place, sees) = (Place::On(wire), vec![wire]);
         Self { place, sees }
     }
 
-    pub(super) fn flip_flop(&self) -> Option<Net> {
+    pub(super) fn flip_flop(&self) -> Option<Wire> {
         match self.place {
             Place::Before(flip_flop) => Some(flip_flop),
             _ => None,
         }
     }
 
-    pub(super) fn reaches(&self, net: Net) -> bool {
-        self.sees.binary_search(&net).is_ok()
+    pub(super) fn reaches(&self, wire: Wire) -> bool {
+        self.sees.binary_search(&wire).is_ok()
     }
 
-    pub(super) fn describe(&self, view: &View<'_>, cycle: Option<usize>) -> Probe {
+    pub(super) fn describe(&self, netlist: &Netlist, cycle: Option<usize>) -> Probe {
         let wire = match self.place {
-            Place::Before(flip_flop) => format!("{}/D", view.name(flip_flop)),
-            Place::Output { port, bit } => match &view.outputs()[port] {
-                port if port.nets.len() == 1 => port.name.clone(),
-                port => format!("{}[{bit}]", port.name),
-            },
-            Place::On(net) => view.name(net),
+            Place::Before(flip_flop) => format!("{}/D", netlist.wire_name(flip_flop)),
+            Place::Output { port, bit } => {
+                let port = &netlist.outputs()[port];
+                bit_name(&port.name, bit, port.wires.len())
+            }
+            Place::On(wire) => netlist.wire_name(wire),
         };
-        let sees = self.sees.iter().map(|&net| view.name(net)).collect();
+        let sees = self
+            .sees
+            .iter()
+            .map(|&wire| netlist.wire_name(wire))
+            .collect();
         Probe { wire, cycle, sees }
     }
 }
@@ -78,30 +86,33 @@ impl Site {
 /// The sites of a whole circuit.
 #[derive(Debug)]
 pub(super) struct Sites {
-    pub(super) flip_flops: BTreeMap<Net, Site>,
+    pub(super) flip_flops: BTreeMap<Wire, Site>,
     /// Port after port.
     pub(super) outputs: Vec<Site>,
-    /// By net: the flip-flops whose sites see it.
-    readers: Vec<Vec<Net>>,
+    /// By wire: the flip-flops whose sites see it.
+    readers: Vec<Vec<Wire>>,
 }
 
 impl Sites {
-    pub(super) fn new(view: &View<'_>) -> Self {
-        let flip_flops: BTreeMap<Net, Site> = (view.nets())
-            .filter(|(_, source)| matches!(source, Source::Register { .. }))
-            .map(|(net, _)| (net, Site::before(view, net, |_| false)))
+    pub(super) fn new(netlist: &Netlist) -> Self {
+        let flip_flops: BTreeMap<Wire, Site> = (netlist.registers())
+            .map(|(wire, ..)| (wire, Site::before(netlist, wire, |_| false)))
             .collect();
-        let mut readers = vec![Vec::new(); view.nets().len()];
+        let mut readers = vec![Vec::new(); netlist.wires().len()];
         for (&flip_flop, site) in &flip_flops {
-            for net in &site.sees {
-                readers[net.index()].push(flip_flop);
+            for wire in &site.sees {
+                readers[wire.index()].push(flip_flop);
             }
         }
-        let outputs = (view.outputs().iter().enumerate()).flat_map(|(port, output)| {
-            output.nets.iter().enumerate().map(move |(bit, &net)| Site {
-                place: Place::Output { port, bit },
-                sees: view.fan_in(net),
-            })
+        let outputs = (netlist.outputs().iter().enumerate()).flat_map(|(port, output)| {
+            output
+                .wires
+                .iter()
+                .enumerate()
+                .map(move |(bit, &wire)| Site {
+                    place: Place::Output { port, bit },
+                    sees: netlist.fan_in(wire),
+                })
         });
         Self {
             flip_flops,
@@ -114,39 +125,43 @@ impl Sites {
         self.flip_flops.values().chain(&self.outputs)
     }
 
-    pub(super) fn readers(&self, net: Net) -> &[Net] {
-        &self.readers[net.index()]
+    pub(super) fn readers(&self, wire: Wire) -> &[Wire] {
+        &self.readers[wire.index()]
     }
 
-    /// `starts` and the flip-flops that they reach, nearest first, by steps from a net to a reader
+    /// `starts` and the flip-flops that they reach, nearest first, by steps from a wire to a reader
     /// that `may_step` allows.
     pub(super) fn downstream(
         &self,
-        starts: impl IntoIterator<Item = Net>,
-        may_step: impl Fn(Net, Net) -> bool,
-    ) -> Vec<Net> {
+        starts: impl IntoIterator<Item = Wire>,
+        may_step: impl Fn(Wire, Wire) -> bool,
+    ) -> Vec<Wire> {
         let mut met = BTreeSet::new();
-        let mut found: Vec<Net> = starts.into_iter().filter(|&net| met.insert(net)).collect();
+        let mut found: Vec<Wire> = starts
+            .into_iter()
+            .filter(|&wire| met.insert(wire))
+            .collect();
         let mut done = 0;
-        while let Some(&net) = found.get(done) {
-            let readers = self.readers(net).iter();
-            found.extend(readers.filter(|&&reader| may_step(net, reader) && met.insert(reader)));
+        while let Some(&wire) = found.get(done) {
+            let readers = self.readers(wire).iter();
+            found.extend(readers.filter(|&&reader| may_step(wire, reader) && met.insert(reader)));
             done += 1;
         }
         found
     }
 
     /// `flip_flops`, each after those among them that it reads; or one in or behind a loop.
-    pub(super) fn in_order(&self, flip_flops: &[Net]) -> Result<Vec<Net>, Net> {
-        let mut waits_for: BTreeMap<Net, usize> = flip_flops.iter().map(|&net| (net, 0)).collect();
-        for reader in flip_flops.iter().flat_map(|&net| self.readers(net)) {
+    pub(super) fn in_order(&self, flip_flops: &[Wire]) -> Result<Vec<Wire>, Wire> {
+        let mut waits_for: BTreeMap<Wire, usize> =
+            flip_flops.iter().map(|&wire| (wire, 0)).collect();
+        for reader in flip_flops.iter().flat_map(|&wire| self.readers(wire)) {
             waits_for.entry(*reader).and_modify(|count| *count += 1);
         }
         let mut order = flip_flops.to_vec();
-        order.retain(|net| waits_for[net] == 0);
+        order.retain(|wire| waits_for[wire] == 0);
         let mut done = 0;
-        while let Some(&net) = order.get(done) {
-            for reader in self.readers(net) {
+        while let Some(&wire) = order.get(done) {
+            for reader in self.readers(wire) {
                 if let Some(count) = waits_for.get_mut(reader) {
                     *count -= 1;
                     order.extend((*count == 0).then_some(reader));
@@ -155,7 +170,7 @@ impl Sites {
             done += 1;
         }
         let stuck = waits_for.into_iter().find(|&(_, count)| count > 0);
-        stuck.map_or(Ok(order), |(net, _)| Err(net))
+        stuck.map_or(Ok(order), |(wire, _)| Err(wire))
     }
 }
 
@@ -163,13 +178,13 @@ impl Sites {
 pub(super) fn widest(mut sites: Vec<Site>) -> Vec<Site> {
     sites.sort_by_key(|site| std::cmp::Reverse(site.sees.len()));
     let mut kept: Vec<Site> = Vec::new();
-    let mut kept_by_net: BTreeMap<Net, Vec<usize>> = BTreeMap::new();
+    let mut kept_by_wire: BTreeMap<Wire, Vec<usize>> = BTreeMap::new();
     for site in sites {
         let Some(last) = site.sees.last() else { break };
-        let outdoes = |&other: &usize| site.sees.iter().all(|&net| kept[other].reaches(net));
-        if !kept_by_net.get(last).into_iter().flatten().any(outdoes) {
-            for &net in &site.sees {
-                kept_by_net.entry(net).or_default().push(kept.len());
+        let outdoes = |&other: &usize| site.sees.iter().all(|&wire| kept[other].reaches(wire));
+        if !kept_by_wire.get(last).into_iter().flatten().any(outdoes) {
+            for &wire in &site.sees {
+                kept_by_wire.entry(wire).or_default().push(kept.len());
             }
             kept.push(site);
         }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::node_list::NodeList;
 use super::{Block, BlockId, BuildError, Byte, Gate, GateKind, Netlist, Node, Signal, Wire};
+use crate::truth::{self, VARIABLE};
 
 /// Builds a [`Netlist`]. Buses are slices of wires, least significant bit first.
 ///
@@ -34,23 +35,9 @@ macro_rules! two_input_gates {
 impl Builder {
     /// Starts a circuit whose top block is called `name`.
     pub fn new(name: &str) -> Builder {
-        let top = Block {
-            name: name.into(),
-            kind: name.into(),
-            parent: None,
-            kept_apart: false,
-        };
         Builder {
             graph: NodeList::new(),
-            outline: Netlist {
-                nodes: Vec::new(),
-                owners: Vec::new(),
-                blocks: vec![top],
-                inputs: Vec::new(),
-                outputs: Vec::new(),
-                signals: Vec::new(),
-                drawing: None,
-            },
+            outline: Netlist::flat(name, Vec::new()),
             declared: HashMap::new(),
             unconnected: Default::default(),
             error: None,
@@ -146,7 +133,7 @@ impl Builder {
         result
     }
 
-    /// Adds a register and returns its outputs. [`connect`](Self::connect) gives it its inputs.
+    /// Adds a register and returns its outputs. Give it its inputs later, with [`connect`](Self::connect).
     pub fn register(&mut self, name: &str, width: usize) -> Vec<Wire> {
         let node = Node::Register {
             next: Wire::ZERO,
@@ -201,11 +188,30 @@ impl Builder {
         }
     }
 
-    /// Adds a gate of any kind.
+    /// Adds a generic gate of any kind.
     pub fn gate(&mut self, kind: GateKind, inputs: &[Wire]) -> Wire {
         self.check_width(kind.arity(), inputs.len());
         let pins = std::array::from_fn(|pin| inputs.get(pin).map_or(Wire::ZERO, |&w| self.own(w)));
         self.graph.gate(self.current, kind, pins)
+    }
+
+    /// Adds a table gate, whose output is bit `r` of `truth_table` when each input `i` equals bit `i`
+    /// of `r`. It takes up to [`Gate::MAX_INPUTS`] inputs.
+    ///
+    /// Unlike a generic gate, it is never simplified or shared. That suits a circuit that was made
+    /// elsewhere, because the leakage checks must see the wires that its gates really read.
+    pub fn table(&mut self, truth_table: u64, inputs: &[Wire]) -> Wire {
+        let Some(variables) = VARIABLE.get(..inputs.len()) else {
+            let (place, found) = (self.outline.block_path(self.current), inputs.len());
+            self.fail(BuildError::TooManyInputs { place, found });
+            return Wire::ZERO;
+        };
+        let function = truth::compose(truth_table, variables);
+        if inputs.is_empty() {
+            return Wire::constant(function != 0);
+        }
+        let gate = Gate::table(function, inputs).map_wires(|wire| self.own(wire));
+        self.graph.push(self.current, Node::Gate(gate))
     }
 
     /// `!a`
@@ -281,11 +287,7 @@ impl Builder {
             self.fail(BuildError::BadPort { name: name.into() });
         }
         let wires = wires.iter().map(|&wire| self.own(wire)).collect();
-        Signal {
-            name: name.into(),
-            block: BlockId::TOP,
-            wires,
-        }
+        Signal::at_top(name, wires)
     }
 
     fn pairs(&mut self, a: &[Wire], b: &[Wire]) -> Vec<(Wire, Wire)> {

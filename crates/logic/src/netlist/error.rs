@@ -1,5 +1,7 @@
 //! What can be wrong with a circuit.
 
+use super::Gate;
+
 /// Why [`Builder::finish`](super::Builder::finish) refused a circuit.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -30,6 +32,17 @@ pub enum BuildError {
         /// The width needed.
         expected: usize,
         /// The width given.
+        found: usize,
+    },
+    /// A table gate was given more than [`Gate::MAX_INPUTS`] inputs.
+    #[error(
+        "a gate in `{place}` has {found} inputs, and the most is {}",
+        Gate::MAX_INPUTS
+    )]
+    TooManyInputs {
+        /// The block that holds it.
+        place: String,
+        /// The number of inputs given.
         found: usize,
     },
     /// A port has no bits, or its name is taken.

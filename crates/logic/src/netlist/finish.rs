@@ -1,7 +1,7 @@
 //! Turns a builder's drawing into a checked, ordered netlist without dead gates.
 
 use super::node_list::NodeList;
-use super::{BuildError, Builder, Gate, GateKind, Netlist, Node, Wire};
+use super::{BuildError, Builder, Netlist, Node, Wire};
 
 impl Builder {
     /// Checks the circuit and removes every gate and flip-flop that no output depends on.
@@ -34,9 +34,7 @@ impl Builder {
             ..self.outline.clone()
         };
         netlist.rename_signals(|wire| renamed[wire.index()]);
-        netlist.sweep();
-        netlist.merge_inverters();
-        netlist.sweep();
+        netlist.tidy();
         Ok(netlist)
     }
 
@@ -72,21 +70,13 @@ impl Builder {
                         (_, node @ Node::Gate(gate)) if feed_throughs && gate.is_feed_through() => {
                             graph.push(old.owners[at], node.map_wires(new))
                         }
-                        (_, Node::Gate(gate)) => {
-                            graph.gate(old.owners[at], gate.kind, gate.pins.map(new))
-                        }
+                        (_, Node::Gate(gate)) => graph.copy(old.owners[at], gate.map_wires(new)),
                         (_, node) => graph.push(old.owners[at], node),
                     });
                 }
             }
         }
-        for node in graph
-            .nodes
-            .iter_mut()
-            .filter(|node| matches!(node, Node::Register { .. }))
-        {
-            *node = node.map_wires(|wire| renamed[wire.index()].unwrap_or(Wire::ZERO));
-        }
+        graph.rename_register_inputs(|wire| renamed[wire.index()].unwrap_or(Wire::ZERO));
         Ok((graph, renamed))
     }
 
@@ -104,7 +94,7 @@ impl Builder {
 
 impl Netlist {
     /// Renumbers the ports and labels. A label that lost a wire is dropped.
-    fn rename_signals(&mut self, rename: impl Fn(Wire) -> Option<Wire>) {
+    pub(super) fn rename_signals(&mut self, rename: impl Fn(Wire) -> Option<Wire>) {
         for list in [&mut self.inputs, &mut self.outputs, &mut self.signals] {
             list.retain_mut(|signal| {
                 let wires: Option<Vec<_>> = signal.wires.iter().map(|&wire| rename(wire)).collect();
@@ -112,6 +102,13 @@ impl Netlist {
                 !signal.wires.is_empty()
             });
         }
+    }
+
+    /// Removes what no output depends on, and the inverters that a gate can do without.
+    pub(super) fn tidy(&mut self) {
+        self.sweep();
+        self.merge_inverters();
+        self.sweep();
     }
 
     fn sweep(&mut self) {
@@ -141,25 +138,18 @@ impl Netlist {
     /// Replaces a gate that feeds only an inverter by its complement, so constants cost nothing.
     fn merge_inverters(&mut self) {
         let mut readers = vec![0u32; self.nodes.len()];
-        let outputs = self
-            .outputs
-            .iter()
-            .flat_map(|port| port.wires.iter().copied());
-        for wire in self.nodes.iter().flat_map(Node::reads).chain(outputs) {
+        for wire in (self.nodes.iter().flat_map(Node::reads)).chain(self.output_wires()) {
             readers[wire.index()] += 1;
         }
         for at in 0..self.nodes.len() {
-            if let Node::Gate(Gate {
-                kind: GateKind::Not,
-                pins: [source, ..],
-            }) = self.nodes[at]
+            if let Some(source) = self.nodes[at].inverted()
                 && let Node::Gate(gate) = self.nodes[source.index()]
-                && let Some(kind) = gate.kind.complement()
+                && let Some(complement) = gate.complement()
                 && !gate.is_feed_through()
                 && readers[source.index()] == 1
                 && self.owners[source.index()] == self.owners[at]
             {
-                self.nodes[at] = Node::Gate(Gate { kind, ..gate });
+                self.nodes[at] = Node::Gate(complement);
             }
         }
     }

@@ -2,6 +2,8 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
+use crate::truth::{self, MAX_VARIABLES, Truth, VARIABLE};
+
 /// One bit of a circuit.
 ///
 /// A wire belongs to the [`Builder`](super::Builder) or [`Netlist`](super::Netlist) that gave it
@@ -38,12 +40,16 @@ impl Wire {
         self.0 as usize
     }
 
-    pub(crate) fn at(index: usize) -> Wire {
-        Wire(u32::try_from(index).expect("a circuit has fewer than 2^32 wires"))
+    pub(crate) const fn at(index: usize) -> Wire {
+        assert!(
+            index <= u32::MAX as usize,
+            "a circuit has fewer than 2^32 wires"
+        );
+        Wire(index as u32)
     }
 }
 
-/// The function of a gate.
+/// The function of a *generic* gate: one of the few that the builder simplifies and the reports count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum GateKind {
@@ -108,7 +114,7 @@ impl GateKind {
     }
 
     /// The two-input gate with the opposite output.
-    pub(crate) const fn complement(self) -> Option<GateKind> {
+    const fn complement(self) -> Option<GateKind> {
         Some(match self {
             GateKind::And => GateKind::Nand,
             GateKind::Nand => GateKind::And,
@@ -121,43 +127,108 @@ impl GateKind {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Function {
+    Generic(GateKind),
+    Table { arity: u8, truth: Truth },
+}
+
 /// A gate and the wires that it reads.
+///
+/// It is either a generic gate, which has a [`kind`](Self::kind), or a *table gate*, which computes any
+/// function of its inputs. A cell of a library is a table gate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Gate {
-    pub(crate) kind: GateKind,
+    function: Function,
     /// Padded with [`Wire::ZERO`].
-    pub(crate) pins: [Wire; 3],
+    pins: [Wire; MAX_VARIABLES],
+}
+
+fn padded(wires: &[Wire]) -> [Wire; MAX_VARIABLES] {
+    std::array::from_fn(|pin| wires.get(pin).copied().unwrap_or(Wire::ZERO))
 }
 
 impl Gate {
-    /// A bare wire through a block, as `a & a`. Only a netlist's drawing keeps these.
-    pub(super) fn feed_through(a: Wire) -> Gate {
+    /// The most wires that a gate can read.
+    pub const MAX_INPUTS: usize = MAX_VARIABLES;
+
+    /// Spare pins must be [`Wire::ZERO`].
+    pub(crate) fn generic(kind: GateKind, pins: [Wire; 3]) -> Gate {
         Gate {
-            kind: GateKind::And,
-            pins: [a, a, Wire::ZERO],
+            function: Function::Generic(kind),
+            pins: padded(&pins),
         }
     }
 
-    pub(crate) fn is_feed_through(&self) -> bool {
-        *self == Gate::feed_through(self.pins[0])
+    /// `truth` must depend on no more variables than there are `inputs`.
+    pub(crate) fn table(truth: Truth, inputs: &[Wire]) -> Gate {
+        let arity = inputs.len() as u8;
+        Gate {
+            function: Function::Table { arity, truth },
+            pins: padded(inputs),
+        }
     }
 
-    /// The gate's function.
-    pub fn kind(&self) -> GateKind {
-        self.kind
+    /// A bare wire through a block, as `a & a`. Only a netlist's drawing keeps these.
+    pub(super) fn feed_through(a: Wire) -> Gate {
+        Gate::generic(GateKind::And, [a, a, Wire::ZERO])
+    }
+
+    pub(super) fn is_feed_through(&self) -> bool {
+        self.kind() == Some(GateKind::And) && self.pins[0] == self.pins[1]
+    }
+
+    /// The gate's function, or `None` for a table gate.
+    pub fn kind(&self) -> Option<GateKind> {
+        match self.function {
+            Function::Generic(kind) => Some(kind),
+            Function::Table { .. } => None,
+        }
+    }
+
+    /// The kind of a gate in a netlist that is known to have [generic gates](super::Netlist::in_generic_gates) only.
+    pub(crate) fn generic_kind(&self) -> GateKind {
+        self.kind().expect("table gates have been taken apart")
+    }
+
+    /// The inputs of a generic gate, padded with [`Wire::ZERO`].
+    pub(crate) fn generic_pins(&self) -> [Wire; 3] {
+        [self.pins[0], self.pins[1], self.pins[2]]
     }
 
     /// The wires that the gate reads.
     pub fn inputs(&self) -> &[Wire] {
-        &self.pins[..self.kind.arity()]
+        &self.pins[..match self.function {
+            Function::Generic(kind) => kind.arity(),
+            Function::Table { arity, .. } => arity.into(),
+        }]
     }
 
-    /// The gate's output, given the value of each input wire.
-    pub fn eval<T>(&self, value_of: impl FnMut(Wire) -> T) -> T
-    where
-        T: Copy + BitAnd<Output = T> + BitOr<Output = T> + BitXor<Output = T> + Not<Output = T>,
-    {
-        self.kind.eval(self.pins.map(value_of))
+    /// The gate's function, whether it is generic or not. Bit `r` is the output when each input `i`
+    /// equals bit `i` of `r`.
+    pub fn truth_table(&self) -> u64 {
+        match self.function {
+            Function::Generic(kind) => kind.eval([VARIABLE[0], VARIABLE[1], VARIABLE[2]]),
+            Function::Table { truth, .. } => truth,
+        }
+    }
+
+    /// The gate's output in 64 independent cases, given the value of each input wire in them.
+    pub fn eval(&self, value_of: impl FnMut(Wire) -> u64) -> u64 {
+        let values: Vec<u64> = self.inputs().iter().copied().map(value_of).collect();
+        truth::compose(self.truth_table(), &values)
+    }
+
+    /// The two-input generic gate with the opposite output.
+    pub(super) fn complement(self) -> Option<Gate> {
+        let function = Function::Generic(self.kind()?.complement()?);
+        Some(Gate { function, ..self })
+    }
+
+    pub(super) fn map_wires(mut self, mut map: impl FnMut(Wire) -> Wire) -> Gate {
+        let arity = self.inputs().len();
+        (self.pins[..arity].iter_mut()).for_each(|pin| *pin = map(*pin));
+        self
     }
 }
 
@@ -184,9 +255,9 @@ impl Node {
     /// The wires that the node reads: a gate's inputs, or a flip-flop's data and enable.
     pub fn reads(&self) -> impl Iterator<Item = Wire> + use<> {
         let (pins, count) = match *self {
-            Node::Constant(_) | Node::Input => ([Wire::ZERO; 3], 0),
-            Node::Register { next, enable } => ([next, enable, Wire::ZERO], 2),
-            Node::Gate(gate) => (gate.pins, gate.kind.arity()),
+            Node::Constant(_) | Node::Input => (padded(&[]), 0),
+            Node::Register { next, enable } => (padded(&[next, enable]), 2),
+            Node::Gate(gate) => (gate.pins, gate.inputs().len()),
         };
         pins.into_iter().take(count)
     }
@@ -198,10 +269,15 @@ impl Node {
                 next: map(next),
                 enable: map(enable),
             },
-            Node::Gate(Gate { kind, pins }) => Node::Gate(Gate {
-                kind,
-                pins: pins.map(map),
-            }),
+            Node::Gate(gate) => Node::Gate(gate.map_wires(map)),
+        }
+    }
+
+    /// The wire that the node inverts, if it is a generic inverter.
+    pub(super) fn inverted(&self) -> Option<Wire> {
+        match self {
+            Node::Gate(gate) if gate.kind() == Some(GateKind::Not) => Some(gate.pins[0]),
+            _ => None,
         }
     }
 }

@@ -118,9 +118,9 @@ impl Builder {
                 (Node::Constant(value), _) => Wire::constant(value),
                 (Node::Input, _) => copies[at],
                 (Node::Gate(old), Node::Gate(gate))
-                    if !old.is_feed_through() || gate.pins[0].as_constant().is_some() =>
+                    if !old.is_feed_through() || gate.inputs()[0].as_constant().is_some() =>
                 {
-                    self.graph.gate(block, gate.kind, gate.pins)
+                    self.graph.copy(block, gate)
                 }
                 (_, copy) => self.graph.push(block, copy),
             };

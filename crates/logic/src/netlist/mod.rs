@@ -1,4 +1,8 @@
-//! Synchronous circuits of simple gates, and the builder that makes them.
+//! The one form of a circuit, and the builder that makes it.
+//!
+//! Every circuit in this crate is a [`Netlist`], whether it was built gate by gate, mapped to a
+//! library's cells or found by the XOR optimiser. The simulator, the Verilog writer, the mapper and the
+//! leakage checks all read that form.
 //!
 //! ```
 //! use hadamix_logic::netlist::{Builder, GateKind};
@@ -22,12 +26,16 @@ mod error;
 mod finish;
 mod gate;
 mod instance;
+mod listing;
+mod lower;
 mod node_list;
 mod stats;
+mod walk;
 
 pub use builder::Builder;
 pub use error::BuildError;
 pub use gate::{Byte, Gate, GateKind, Node, Wire};
+pub(crate) use listing::sum_of_products;
 pub use stats::{BlockCounts, CriticalPath, GateCounts};
 
 /// Identifies a [`Block`] of one netlist.
@@ -70,7 +78,23 @@ pub struct Signal {
     pub wires: Vec<Wire>,
 }
 
-/// A checked circuit on one implicit clock: no loops, no undriven wires, no dead gates.
+impl Signal {
+    /// A bus of the top block.
+    pub(crate) fn at_top(name: &str, wires: Vec<Wire>) -> Signal {
+        let (name, block) = (name.into(), BlockId::TOP);
+        Signal { name, block, wires }
+    }
+}
+
+/// The name of one bit of a bus that is `width` bits wide, such as `dout[3]`. A single bit has no index.
+pub(crate) fn bit_name(bus: &str, bit: usize, width: usize) -> String {
+    match width {
+        1 => bus.into(),
+        _ => format!("{bus}[{bit}]"),
+    }
+}
+
+/// A checked circuit on one implicit clock: every wire has a driver, and every loop has a register.
 ///
 /// Methods that take a [`Wire`] or a [`BlockId`] expect one of this netlist's own.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -78,14 +102,40 @@ pub struct Netlist {
     nodes: Vec<Node>,
     owners: Vec<BlockId>,
     blocks: Vec<Block>,
-    inputs: Vec<Signal>,
-    outputs: Vec<Signal>,
-    signals: Vec<Signal>,
+    pub(crate) inputs: Vec<Signal>,
+    pub(crate) outputs: Vec<Signal>,
+    pub(crate) signals: Vec<Signal>,
     /// The same circuit with the wires that only pass through a block still there, for Verilog.
     drawing: Option<Box<Netlist>>,
 }
 
 impl Netlist {
+    /// A circuit of one block, still without ports. `nodes` start with the two constants.
+    pub(crate) fn flat(name: &str, nodes: Vec<Node>) -> Netlist {
+        let top = Block {
+            name: name.into(),
+            kind: name.into(),
+            parent: None,
+            kept_apart: false,
+        };
+        Netlist {
+            owners: vec![BlockId::TOP; nodes.len()],
+            nodes,
+            blocks: vec![top],
+            inputs: Vec::new(),
+            outputs: Vec::new(),
+            signals: Vec::new(),
+            drawing: None,
+        }
+    }
+
+    /// Appends a node to the top block, as it is. A gate must read earlier wires only.
+    pub(crate) fn push(&mut self, node: Node) -> Wire {
+        self.nodes.push(node);
+        self.owners.push(BlockId::TOP);
+        Wire::at(self.nodes.len() - 1)
+    }
+
     /// The name of the top block.
     pub fn name(&self) -> &str {
         &self.blocks[0].name
@@ -96,8 +146,13 @@ impl Netlist {
         &self.nodes
     }
 
+    /// What drives `wire`.
+    pub fn node(&self, wire: Wire) -> &Node {
+        &self.nodes[wire.index()]
+    }
+
     /// Every wire, in the order of [`nodes`](Self::nodes).
-    pub fn wires(&self) -> impl DoubleEndedIterator<Item = Wire> + use<> {
+    pub fn wires(&self) -> impl DoubleEndedIterator<Item = Wire> + ExactSizeIterator + use<> {
         (0..self.nodes.len()).map(Wire::at)
     }
 
@@ -163,8 +218,8 @@ impl Netlist {
         self.name_in(self.block_of(wire), wire)
     }
 
-    /// A copy in which the gate that drives `wire` has the opposite output, to see that a check
-    /// notices. `None` unless that is a two-input gate.
+    /// A copy in which the gate that drives `wire` has the opposite output, to test that a check
+    /// notices a fault. `None` unless that is a generic gate of two inputs.
     pub fn with_fault(&self, wire: Wire) -> Option<Netlist> {
         let Node::Gate(gate) = *self.nodes.get(wire.index())? else {
             return None;
@@ -173,10 +228,7 @@ impl Netlist {
             drawing: None,
             ..self.clone()
         };
-        faulty.nodes[wire.index()] = Node::Gate(Gate {
-            kind: gate.kind.complement()?,
-            ..gate
-        });
+        faulty.nodes[wire.index()] = Node::Gate(gate.complement()?);
         Some(faulty)
     }
 
@@ -200,12 +252,10 @@ impl Netlist {
         let mut candidates = self.inputs.iter().chain(&self.outputs).chain(local);
         let found = candidates.find_map(|signal| {
             let bit = signal.wires.iter().position(|&other| other == wire)?;
-            let index = if signal.wires.len() == 1 {
-                String::new()
-            } else {
-                format!("[{bit}]")
-            };
-            Some((signal.block, format!("{}{index}", signal.name)))
+            Some((
+                signal.block,
+                bit_name(&signal.name, bit, signal.wires.len()),
+            ))
         });
         match found.unwrap_or_else(|| (owner, format!("n{}", wire.index()))) {
             (BlockId::TOP, name) => name,

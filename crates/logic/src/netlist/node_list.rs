@@ -10,7 +10,7 @@ pub(super) struct NodeList {
     pub(super) owners: Vec<BlockId>,
     pub(super) depths: Vec<u32>,
     /// Gates are shared within a block only, so that equal blocks stay equal.
-    known: HashMap<(BlockId, Gate), Wire>,
+    known: HashMap<(BlockId, GateKind, [Wire; 3]), Wire>,
 }
 
 impl NodeList {
@@ -32,7 +32,7 @@ impl NodeList {
                     .map(|wire| self.depths[wire.index()])
                     .max();
                 latest.unwrap_or(0)
-                    + u32::from(gate.kind != GateKind::Not && !gate.is_feed_through())
+                    + u32::from(node.inverted().is_none() && !gate.is_feed_through())
             }
             _ => 0,
         };
@@ -40,6 +40,23 @@ impl NodeList {
         self.owners.push(block);
         self.depths.push(depth);
         Wire::at(self.nodes.len() - 1)
+    }
+
+    /// A flip-flop may read a later wire, so a copy of it keeps its old inputs until all wires are copied.
+    pub(super) fn rename_register_inputs(&mut self, rename: impl Fn(Wire) -> Wire) {
+        for node in &mut self.nodes {
+            if matches!(node, Node::Register { .. }) {
+                *node = node.map_wires(&rename);
+            }
+        }
+    }
+
+    /// Adds a gate of another list, whose pins have been renamed. A table gate stays as it is.
+    pub(super) fn copy(&mut self, block: BlockId, gate: Gate) -> Wire {
+        match gate.kind() {
+            Some(kind) => self.gate(block, kind, gate.generic_pins()),
+            None => self.push(block, Node::Gate(gate)),
+        }
     }
 
     pub(super) fn gate(&mut self, block: BlockId, kind: GateKind, [a, b, c]: [Wire; 3]) -> Wire {
@@ -51,28 +68,22 @@ impl NodeList {
     }
 
     fn shared(&mut self, block: BlockId, kind: GateKind, pins: [Wire; 3]) -> Wire {
-        let gate = Gate { kind, pins };
-        let mut key = gate;
+        let mut sorted = pins;
         if kind.arity() == 2 {
-            key.pins[..2].sort();
+            sorted[..2].sort();
         }
-        if let Some(&wire) = self.known.get(&(block, key)) {
+        if let Some(&wire) = self.known.get(&(block, kind, sorted)) {
             return wire;
         }
-        let wire = self.push(block, Node::Gate(gate));
-        self.known.insert((block, key), wire);
+        let wire = self.push(block, Node::Gate(Gate::generic(kind, pins)));
+        self.known.insert((block, kind, sorted), wire);
         wire
     }
 
     /// The input of the inverter that drives `wire`, if `block` holds one.
     fn inverted(&self, block: BlockId, wire: Wire) -> Option<Wire> {
-        match self.nodes[wire.index()] {
-            Node::Gate(Gate {
-                kind: GateKind::Not,
-                pins,
-            }) if self.owners[wire.index()] == block => Some(pins[0]),
-            _ => None,
-        }
+        let source = self.nodes[wire.index()].inverted();
+        source.filter(|_| self.owners[wire.index()] == block)
     }
 
     fn not(&mut self, block: BlockId, a: Wire) -> Wire {

@@ -1,4 +1,5 @@
-//! Size and depth of a netlist, counted in generic gates.
+//! Size and depth of a netlist, counted in generic gates. A table gate counts as the generic gates that
+//! it is taken apart into.
 
 use std::collections::BTreeMap;
 
@@ -55,7 +56,7 @@ impl GateCounts {
 
     fn add(&mut self, node: &Node) {
         match node {
-            Node::Gate(gate) => *self.gates.entry(gate.kind).or_default() += 1,
+            Node::Gate(gate) => *self.gates.entry(gate.generic_kind()).or_default() += 1,
             Node::Register { enable, .. } => {
                 self.flip_flops += 1;
                 self.holding_flip_flops += usize::from(*enable != Wire::ONE);
@@ -136,14 +137,15 @@ impl Netlist {
     /// The gates of the whole circuit.
     pub fn counts(&self) -> GateCounts {
         let mut counts = GateCounts::default();
-        self.nodes.iter().for_each(|node| counts.add(node));
+        (self.in_generic_gates().nodes.iter()).for_each(|node| counts.add(node));
         counts
     }
 
     /// The gates of each kind of block, as a tree in depth-first order. Row 0 is the whole circuit.
     pub fn block_counts(&self) -> Vec<BlockCounts> {
         let mut within = vec![GateCounts::default(); self.blocks.len()];
-        for (node, &owner) in self.nodes.iter().zip(&self.owners) {
+        let generic = self.in_generic_gates();
+        for (node, &owner) in generic.nodes.iter().zip(&generic.owners) {
             self.ancestry(owner)
                 .for_each(|block| within[block.0].add(node));
         }
@@ -191,12 +193,12 @@ impl Netlist {
 
     /// The longest path, with an XOR or a selector as slow as two AND-like gates and inverters free.
     pub fn critical_path(&self) -> CriticalPath {
-        self.longest_path(|_| true)
+        self.in_generic_gates().longest_path(|_| true)
     }
 
     /// The longest path among those that end at a flip-flop.
     pub fn critical_register_path(&self) -> CriticalPath {
-        self.longest_path(|flop| flop.is_some())
+        self.in_generic_gates().longest_path(|flop| flop.is_some())
     }
 
     fn longest_path(&self, wanted: impl Fn(Option<Wire>) -> bool) -> CriticalPath {
@@ -207,14 +209,10 @@ impl Netlist {
                 .iter()
                 .map(|input| arrival[input.index()])
                 .max();
-            arrival[wire.index()] = latest.unwrap_or(0) + delay(gate.kind);
+            arrival[wire.index()] = latest.unwrap_or(0) + delay(gate.generic_kind());
         }
         // Each end: the last wire, the flip-flop that reads it, and whether that one holds.
-        let outputs = self
-            .outputs
-            .iter()
-            .flat_map(|port| &port.wires)
-            .map(|&wire| (wire, None, false));
+        let outputs = self.output_wires().map(|wire| (wire, None, false));
         let flops = self.registers().flat_map(|(flop, next, enable)| {
             [enable, next].map(|wire| (wire, Some(flop), enable != Wire::ONE))
         });
@@ -232,7 +230,7 @@ impl Netlist {
             .collect();
         let mut wire = last;
         while let Node::Gate(gate) = self.nodes[wire.index()] {
-            gates.push((gate.kind, place(wire)));
+            gates.push((gate.generic_kind(), place(wire)));
             let latest = gate
                 .inputs()
                 .iter()

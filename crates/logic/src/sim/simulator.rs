@@ -58,11 +58,13 @@ impl Run {
 
 /// Evaluates a [`Netlist`] gate by gate in 256 lanes, with two-valued logic and no delays.
 ///
+/// The netlist may be generic or [mapped](crate::cells::MappedNetlist::netlist).
 /// Inputs and flip-flops start at zero; see [`power_up`](Simulator::power_up).
 #[derive(Clone, Debug)]
 pub struct Simulator {
     /// Constants, inputs and flip-flops, then the gates in the order of `runs`.
     values: Vec<Value>,
+    /// Where in `values` each wire of the netlist is.
     slots: Vec<u32>,
     /// The gates that depend on flip-flops alone come first, so a new input repeats only the rest.
     runs: Vec<Run>,
@@ -77,8 +79,23 @@ pub struct Simulator {
 }
 
 impl Simulator {
-    /// Levelises `netlist`.
+    /// Prepares to simulate `netlist`, by sorting its gates into the order in which they settle.
     pub fn new(netlist: &Netlist) -> Simulator {
+        let Some((generic, copies)) = netlist.lowered() else {
+            return Simulator::of_generic_gates(netlist);
+        };
+        // The caller speaks of the wires of `netlist`, and so do the ports.
+        let mut simulator = Simulator::of_generic_gates(&generic);
+        let slots = copies.iter().map(|copy| simulator.slots[copy.index()]);
+        simulator.slots = slots.collect();
+        simulator.inputs = netlist.inputs().to_vec();
+        for ((port, _), original) in simulator.outputs.iter_mut().zip(netlist.outputs()) {
+            port.clone_from(original);
+        }
+        simulator
+    }
+
+    fn of_generic_gates(netlist: &Netlist) -> Simulator {
         let nodes = netlist.nodes();
         let mut after_input: Vec<bool> = nodes.iter().map(|node| *node == Node::Input).collect();
         let mut level = vec![0u32; nodes.len()];
@@ -89,7 +106,7 @@ impl Simulator {
             level[wire.index()] = 1 + inputs.map(|input| level[input]).max().unwrap_or(0);
         }
         let rank = |wire: Wire, kind| (after_input[wire.index()], level[wire.index()], kind);
-        gates.sort_by_key(|&(wire, gate)| rank(wire, gate.kind()));
+        gates.sort_by_key(|&(wire, gate)| rank(wire, gate.generic_kind()));
 
         let sources = netlist.wires().filter(|wire| level[wire.index()] == 0);
         let mut slots = vec![0; nodes.len()];
@@ -97,11 +114,15 @@ impl Simulator {
             slots[wire.index()] = slot;
         }
         let slot = |wire: Wire| slots[wire.index()];
-        let groups = gates.chunk_by(|a, b| rank(a.0, a.1.kind()) == rank(b.0, b.1.kind()));
+        let groups =
+            gates.chunk_by(|a, b| rank(a.0, a.1.generic_kind()) == rank(b.0, b.1.generic_kind()));
         let runs = groups.clone().map(|group| Run {
-            kind: group[0].1.kind(),
+            kind: group[0].1.generic_kind(),
             first_slot: slot(group[0].0) as usize,
-            operands: group.iter().map(|(_, gate)| gate.pins.map(slot)).collect(),
+            operands: group
+                .iter()
+                .map(|(_, gate)| gate.generic_pins().map(slot))
+                .collect(),
         });
         let mut values = vec![[0; WORDS]; nodes.len()];
         values[slot(Wire::ONE) as usize] = [u64::MAX; WORDS];
@@ -137,7 +158,7 @@ impl Simulator {
         self.settled_runs = 0;
     }
 
-    /// The settled value of any wire of the netlist, as one bit plane.
+    /// The settled value of any wire of the netlist, as one [bit plane](Simulate).
     pub fn probe(&mut self, wire: Wire) -> &[u64] {
         self.settle(self.runs.len());
         &self.values[self.slots[wire.index()] as usize]

@@ -18,6 +18,7 @@ mod module;
 mod names;
 mod ports;
 mod scope;
+mod text;
 
 use std::collections::HashMap;
 use std::fmt;
@@ -25,11 +26,11 @@ use std::str::FromStr;
 
 use crate::netlist::{BlockId, Netlist};
 use module::{Instance, Module};
-use names::Names;
-pub(crate) use names::{identifier, library_name};
+pub(crate) use names::{Names, identifier, library_name};
 use ports::Interface;
-pub(crate) use scope::OuterNames;
 use scope::Scope;
+pub(crate) use scope::{flip_flop_names, port_names};
+pub(crate) use text::{Layout, ModuleText, literal};
 
 /// A legal name for a Verilog module.
 #[derive(Clone, Debug, PartialEq, Eq)]

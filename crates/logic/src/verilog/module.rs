@@ -5,9 +5,8 @@ use std::collections::{HashMap, HashSet};
 use super::names::Names;
 use super::ports::{Bus, Interface};
 use super::scope::Scope;
-use crate::netlist::{BlockId, Gate, GateKind, Netlist, Node, Wire};
-
-const LINE_WIDTH: usize = 100;
+use super::text::{Layout, ModuleText, literal};
+use crate::netlist::{BlockId, Netlist, Node, Wire};
 
 /// A module whose text has been written, as its parent needs to know it.
 pub(super) struct Instance {
@@ -29,7 +28,7 @@ pub(super) struct Module<'a> {
     block: BlockId,
     names: Names,
     places: HashMap<Wire, Place>,
-    lines: Vec<String>,
+    text: ModuleText,
 }
 
 impl<'a> Module<'a> {
@@ -46,49 +45,45 @@ impl<'a> Module<'a> {
             block,
             names: scope.names,
             places: HashMap::new(),
-            lines: Vec::new(),
+            text: ModuleText::default(),
         };
-        let ports = module.ports(interface, scope.ports);
+        module.ports(interface, scope.ports);
         module.declare_registers(&scope.registers);
         module.declare_results(children);
-        module.paragraph();
+        module.text.paragraph();
         module.gates();
         children.iter().for_each(|child| module.instance(child));
         for register in &scope.registers {
             module.store(register);
         }
-        module.paragraph();
+        module.text.paragraph();
         for port in &interface.outputs {
-            module.lines.push(format!(
-                "assign {} = {};",
-                port.name,
-                module.bus(&port.wires)
-            ));
+            module.text.assign(&port.name, &module.bus(&port.wires));
         }
         if block == BlockId::TOP {
             module.sink_unused(interface);
         }
-        let body: String = module.lines.iter().map(|line| wrap(line)).collect();
-        format!(" (\n{}\n);\n{body}endmodule\n", ports.join(",\n"))
+        module.text.finish(Layout::Readable)
     }
 
     /// `settled` has the names of the ports, if the scope has given them out already.
-    fn ports(&mut self, interface: &mut Interface, settled: Vec<String>) -> Vec<String> {
+    fn ports(&mut self, interface: &mut Interface, settled: Vec<String>) {
         let mut settled = settled.into_iter();
         for port in interface.inputs.iter_mut().chain(&mut interface.outputs) {
             port.name = settled
                 .next()
                 .unwrap_or_else(|| self.names.claim(&port.name));
         }
-        let mut ports = Vec::from_iter(interface.clocked.then(|| "  input  wire clk".into()));
+        if interface.clocked {
+            self.text.input("clk", 1);
+        }
         for port in &interface.inputs {
             self.place(&port.name, &port.wires);
-            ports.push(format!("  input  wire {}{}", range(&port.wires), port.name));
+            self.text.input(&port.name, port.wires.len());
         }
         for port in &interface.outputs {
-            ports.push(format!("  output wire {}{}", range(&port.wires), port.name));
+            self.text.output(&port.name, port.wires.len());
         }
-        ports
     }
 
     /// Makes `variable` the home of `wires`.
@@ -116,7 +111,7 @@ impl<'a> Module<'a> {
     fn declare_registers(&mut self, registers: &[Bus]) {
         for Bus { name, wires } in registers {
             self.place(name, wires);
-            self.lines.push(format!("reg  {}{name};", range(wires)));
+            self.text.register(name, wires.len());
         }
     }
 
@@ -126,8 +121,7 @@ impl<'a> Module<'a> {
                 let wanted = format!("{}_{}", self.netlist.block(child.block).name, port.name);
                 let name = self.names.claim(&wanted);
                 self.place(&name, &port.wires);
-                self.lines
-                    .push(format!("wire {}{name};", range(&port.wires)));
+                self.text.wire(&name, port.wires.len());
             }
         }
     }
@@ -149,8 +143,8 @@ impl<'a> Module<'a> {
                 Some((label, bit)) => self.names.claim(&format!("{label}_{bit}")),
                 None => self.names.claim_legal(&format!("n{number}")),
             };
-            self.lines
-                .push(format!("wire {variable} = {};", self.formula(&gate)));
+            let formula = gate.formula(&|wire| self.bus(&[wire]));
+            self.text.define(&variable, &formula);
             self.places.insert(
                 wire,
                 Place {
@@ -162,39 +156,17 @@ impl<'a> Module<'a> {
         }
     }
 
-    fn formula(&self, gate: &Gate) -> String {
-        let [a, b, c] = gate.pins.map(|wire| self.bus(&[wire]));
-        match gate.kind() {
-            _ if gate.is_feed_through() => a,
-            GateKind::Not => format!("~{a}"),
-            GateKind::And => format!("{a} & {b}"),
-            GateKind::Or => format!("{a} | {b}"),
-            GateKind::Nand => format!("~({a} & {b})"),
-            GateKind::Nor => format!("~({a} | {b})"),
-            GateKind::Xor => format!("{a} ^ {b}"),
-            GateKind::Xnor => format!("~({a} ^ {b})"),
-            GateKind::Mux => format!("{a} ? {c} : {b}"),
-        }
-    }
-
     fn instance(&mut self, child: &Instance) {
         let Interface {
             clocked,
             inputs,
             outputs,
         } = &child.interface;
-        let ports = inputs
-            .iter()
-            .chain(outputs)
-            .map(|port| format!(".{}({})", port.name, self.bus(&port.wires)));
-        let ports: Vec<String> = clocked
-            .then(|| ".clk(clk)".into())
-            .into_iter()
-            .chain(ports)
-            .collect();
-        let Instance { module, name, .. } = child;
-        self.lines
-            .push(format!("{module} {name} ({});", ports.join(", ")));
+        let clock = clocked.then(|| ("clk".into(), "clk".into()));
+        let buses =
+            (inputs.iter().chain(outputs)).map(|port| (port.name.clone(), self.bus(&port.wires)));
+        let connections = Vec::from_iter(clock.into_iter().chain(buses));
+        self.text.instance(&child.module, &child.name, &connections);
     }
 
     fn store(&mut self, register: &Bus) {
@@ -217,7 +189,7 @@ impl<'a> Module<'a> {
                 true => "(* keep *) ",
                 false => "",
             };
-            self.lines.push(format!(
+            self.text.statement(format!(
                 "{attribute}always @(posedge clk) {condition}{} <= {};",
                 self.bus(&flops),
                 self.bus(&next)
@@ -245,8 +217,7 @@ impl<'a> Module<'a> {
         let idle: Vec<Wire> = inputs.filter(|wire| !read.contains(wire)).collect();
         if !idle.is_empty() {
             let name = self.names.claim("unused");
-            self.lines
-                .push(format!("wire {name} = &{};", self.bus(&idle)));
+            self.text.define(&name, &format!("&{}", self.bus(&idle)));
         }
     }
 
@@ -258,7 +229,7 @@ impl<'a> Module<'a> {
             _ => false,
         };
         let slice = |run: &[Wire]| match self.places.get(&run[0]) {
-            None => format!("1'b{}", u8::from(run[0] == Wire::ONE)),
+            None => literal(*self.netlist.node(run[0]) == Node::Constant(true)),
             Some(Place {
                 variable, width, ..
             }) if *width == run.len() => variable.clone(),
@@ -274,35 +245,4 @@ impl<'a> Module<'a> {
             format!("{{{}}}", slices.join(", "))
         }
     }
-
-    fn paragraph(&mut self) {
-        if self.lines.last().is_some_and(|line| !line.is_empty()) {
-            self.lines.push(String::new());
-        }
-    }
-}
-
-fn range(wires: &[Wire]) -> String {
-    if wires.len() == 1 {
-        String::new()
-    } else {
-        format!("[{}:0] ", wires.len() - 1)
-    }
-}
-
-/// Indents a statement and breaks it after commas.
-fn wrap(statement: &str) -> String {
-    let mut lines = vec![String::from("  ")];
-    for piece in statement.split_inclusive(", ") {
-        match lines.last_mut() {
-            Some(line) if line.trim().is_empty() || line.len() + piece.len() <= LINE_WIDTH => {
-                line.push_str(piece)
-            }
-            _ => lines.push(format!("      {piece}")),
-        }
-    }
-    lines
-        .iter()
-        .map(|line| format!("{}\n", line.trim_end()))
-        .collect()
 }

@@ -65,16 +65,16 @@ pub(crate) fn library_name(name: &str) -> String {
 
 /// The identifiers in use in one name space.
 #[derive(Default)]
-pub(super) struct Names(HashSet<String>);
+pub(crate) struct Names(HashSet<String>);
 
 impl Names {
     /// A legal identifier like `wanted` that nothing else has.
-    pub(super) fn claim(&mut self, wanted: &str) -> String {
+    pub(crate) fn claim(&mut self, wanted: &str) -> String {
         self.claim_legal(&identifier(wanted))
     }
 
     /// As [`claim`](Self::claim), for a name known to be legal.
-    pub(super) fn claim_legal(&mut self, wanted: &str) -> String {
+    pub(crate) fn claim_legal(&mut self, wanted: &str) -> String {
         let name = unused_name(wanted, |name| self.0.contains(name));
         self.0.insert(name.clone());
         name

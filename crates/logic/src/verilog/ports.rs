@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use crate::netlist::{BlockId, Netlist, Signal, Wire};
+use crate::netlist::{BlockId, Netlist, Node, Signal, Wire};
 
 #[derive(Clone)]
 pub(super) struct Bus {
@@ -28,14 +28,10 @@ pub(super) fn interfaces(netlist: &Netlist) -> Vec<Interface> {
             .reads()
             .map(move |wire| (wire, netlist.block_of(reader)))
     });
-    let output_reads = netlist
-        .outputs()
-        .iter()
-        .flat_map(|port| &port.wires)
-        .map(|&wire| (wire, BlockId::TOP));
+    let output_reads = netlist.output_wires().map(|wire| (wire, BlockId::TOP));
     for (wire, reader) in inner_reads
         .chain(output_reads)
-        .filter(|(wire, _)| wire.as_constant().is_none())
+        .filter(|&(wire, _)| !matches!(netlist.node(wire), Node::Constant(_)))
     {
         let driver = netlist.block_of(wire);
         let outside =

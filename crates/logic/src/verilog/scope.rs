@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::names::Names;
 use super::ports::Bus;
-use crate::netlist::{BlockId, Netlist, Wire};
+use crate::netlist::{BlockId, Netlist, Wire, bit_name};
 
 /// The name space of one block's module.
 #[derive(Default)]
@@ -36,9 +36,7 @@ pub(super) fn scopes(netlist: &Netlist) -> Vec<Scope> {
         scope.names.claim_legal("clk");
     }
     let top = &mut scopes[BlockId::TOP.index()];
-    for port in netlist.inputs().iter().chain(netlist.outputs()) {
-        top.ports.push(top.names.claim(&port.name));
-    }
+    (top.ports, top.names) = port_names(netlist);
 
     let mut unnamed: BTreeSet<Wire> = netlist.registers().map(|(flop, ..)| flop).collect();
     for signal in netlist.signals() {
@@ -66,37 +64,29 @@ pub(super) fn scopes(netlist: &Netlist) -> Vec<Scope> {
     scopes
 }
 
-/// What [`modules`](super::modules) calls the ports and the flip-flops.
-pub(crate) struct OuterNames {
-    /// The inputs, and then the outputs.
-    pub(crate) ports: Vec<String>,
-    /// From the top module down, such as `u_counter.state_q[3]`.
-    pub(crate) flip_flops: HashMap<Wire, String>,
+/// The legal names of the inputs and then of the outputs, and the name space that has them and `clk`.
+pub(crate) fn port_names(netlist: &Netlist) -> (Vec<String>, Names) {
+    let mut names = Names::default();
+    names.claim_legal("clk");
+    let ports = netlist.inputs().iter().chain(netlist.outputs());
+    (ports.map(|port| names.claim(&port.name)).collect(), names)
 }
 
-impl OuterNames {
-    pub(crate) fn of(netlist: &Netlist) -> Self {
-        let mut scopes = scopes(netlist);
-        let (mut paths, mut flip_flops) = (Vec::new(), HashMap::new());
-        for (block, scope) in netlist.blocks().iter().zip(&scopes) {
-            let path = match block.parent {
-                Some(parent) => format!("{}{}.", paths[parent.index()], scope.instance),
-                None => String::new(),
-            };
-            for Bus { name, wires } in &scope.registers {
-                flip_flops.extend(
-                    wires
-                        .iter()
-                        .enumerate()
-                        .map(|(bit, &flop)| match wires.len() {
-                            1 => (flop, format!("{path}{name}")),
-                            _ => (flop, format!("{path}{name}[{bit}]")),
-                        }),
-                );
+/// What [`modules`](super::modules) calls each flip-flop, from the top module down, such as
+/// `u_counter.state_q[3]`.
+pub(crate) fn flip_flop_names(netlist: &Netlist) -> HashMap<Wire, String> {
+    let (mut paths, mut names) = (Vec::new(), HashMap::new());
+    for (block, scope) in netlist.blocks().iter().zip(scopes(netlist)) {
+        let path = match block.parent {
+            Some(parent) => format!("{}{}.", paths[parent.index()], scope.instance),
+            None => String::new(),
+        };
+        for Bus { name, wires } in &scope.registers {
+            for (bit, &flop) in wires.iter().enumerate() {
+                names.insert(flop, path.clone() + &bit_name(name, bit, wires.len()));
             }
-            paths.push(path);
         }
-        let ports = scopes.swap_remove(BlockId::TOP.index()).ports;
-        Self { ports, flip_flops }
+        paths.push(path);
     }
+    names
 }

@@ -97,15 +97,16 @@ pub(super) fn share_pairs(
             pairs.push((takers.count_ones(), tie_break, a, b));
         }
     }
-    for row in 0..matrix.rows().len() {
+    let mut outputs = Vec::new();
+    for row in 0..matrix.outputs() {
         let terms = (0..paired).filter(|&signal| sharing.rows_of[signal] >> row & 1 == 1);
         let output = sum_earliest_first(
             &mut program,
             terms.map(|signal| (sharing.depths[signal], signal)),
         );
-        program.outputs.push(output);
+        outputs.push(output);
     }
-    program
+    program.with_outputs(outputs)
 }
 
 /// Huffman's tree over `(depth, signal)` terms, which is the shallowest.

@@ -38,7 +38,6 @@ mod program;
 mod symmetry;
 mod tournament;
 mod walk;
-mod write;
 
 pub use matrix::BitMatrix;
 pub use mds::{MdsOutcome, MdsSearch};

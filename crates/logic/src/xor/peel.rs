@@ -254,6 +254,5 @@ fn assemble(factors: &Factors, problem: &Problem, random: &mut Random) -> Progra
     for &(to, from) in rows.additions.iter().rev() {
         signals[to] = add(signals[to], signals[from]);
     }
-    program.outputs = signals;
-    program
+    program.with_outputs(signals)
 }

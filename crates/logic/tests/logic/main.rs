@@ -8,6 +8,8 @@ mod leakage;
 mod liberty;
 mod mapping;
 mod netlist;
+mod resubstitution;
+mod table_gates;
 mod view;
 mod xor;
 mod xor_search;

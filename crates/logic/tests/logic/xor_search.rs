@@ -7,10 +7,10 @@ use hadamix_logic::xor::{BitMatrix, Depth, Error, MdsSearch, Optimizer, Program}
 /// Runs the gates here, so that nothing rests on the optimiser's own check.
 fn rows_of(program: &Program) -> Vec<u128> {
     let mut values: Vec<u128> = (0..program.inputs()).map(|bit| 1 << bit).collect();
-    for &[a, b] in program.gates() {
+    for [a, b] in program.gates() {
         values.push(values[a] ^ values[b]);
     }
-    let outputs = program.outputs().iter();
+    let outputs = program.outputs().into_iter();
     outputs
         .map(|output| output.map_or(0, |signal| values[signal]))
         .collect()

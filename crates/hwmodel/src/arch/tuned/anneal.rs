@@ -10,7 +10,7 @@ use hadamix_logic::random::Random;
 
 use super::cost::{Estimate, Surroundings};
 use super::parameters::{PARAMETERS, Stage};
-use super::rewrite::{Rewriter, Scratch};
+use super::rewrite::{Scratch, propose};
 use super::slice::{INPUTS, Slice};
 use super::values::{Values, outputs_at_zero};
 
@@ -50,15 +50,8 @@ pub(super) fn anneal(
         for _ in (0..moves / PARAMETERS.stages).take_while(|_| !stop.load(Ordering::Relaxed)) {
             let gates = slice.gates.len();
             let root = INPUTS + random.below(gates);
-            let mut rewriter = Rewriter {
-                slice: &mut slice,
-                values: &values,
-                estimate: &estimate,
-                random,
-                scratch: &mut scratch,
-                root,
-            };
-            if let Some(source) = rewriter.propose() {
+            let proposal = propose(&mut slice, root, &values, &estimate, random, &mut scratch);
+            if let Some(source) = proposal {
                 slice.replace_into(root, source, &mut candidate);
                 trial.update(&candidate, surroundings, smoothing);
                 let loss =

@@ -2,8 +2,12 @@
 //!
 //! MixColumns is circulant, so a column is four copies of one circuit, each of which may read
 //! signals of the other three. Searching one copy covers the inversion and the linear layer together.
+//!
+//! A slice is the tuner's own working circuit, because a `Netlist` cannot say that a gate reads another
+//! copy, and is too slow to rebuild for each of millions of moves. A slice is read from a netlist here,
+//! and `column` builds it as gates again before anything simulates, counts or exports it.
 
-use hadamix_logic::netlist::{GateKind, Netlist, Node};
+use hadamix_logic::netlist::{GateKind, Netlist};
 
 pub(super) const ROWS: usize = 4;
 /// Signals 0 to 7 are the state byte and 8 to 15 the key byte. The gates follow.
@@ -114,33 +118,18 @@ impl Slice {
     /// A slice whose outputs are those of `netlist`, a circuit of two-input gates on the state byte.
     pub(super) fn from_netlist(netlist: &Netlist) -> Slice {
         let mut slice = Slice::default();
-        let mut taps = vec![Tap::of(0); netlist.nodes().len()];
-        for (bit, wire) in netlist.inputs()[0].wires.iter().enumerate() {
-            taps[wire.index()] = Tap::of(bit);
-        }
-        for (index, node) in netlist.nodes().iter().enumerate() {
-            let Node::Gate(gate) = node else { continue };
-            let pin = |pin: usize| taps[gate.inputs()[pin].index()];
-            let mut push = |op| slice.push(op, pin(0), pin(1));
-            taps[index] = match gate.kind() {
-                GateKind::Not => pin(0).inverted_if(true),
-                kind @ (GateKind::Xor | GateKind::Xnor) => {
-                    push(Op::Xor).inverted_if(kind == GateKind::Xnor)
-                }
-                kind @ (GateKind::Nand | GateKind::And) => {
-                    push(Op::Nand).inverted_if(kind == GateKind::And)
-                }
-                kind @ (GateKind::Nor | GateKind::Or) => {
-                    push(Op::Nor).inverted_if(kind == GateKind::Or)
-                }
+        let state: Vec<Tap> = (0..8).map(Tap::of).collect();
+        // The builder has folded all constants away, so their values are not used.
+        slice.outputs = netlist.apply(&state, [state[0]; 2], |kind, [a, b, _]| {
+            let op = match kind {
+                GateKind::Not => return a.inverted_if(true),
+                GateKind::Xor | GateKind::Xnor => Op::Xor,
+                GateKind::Nand | GateKind::And => Op::Nand,
+                GateKind::Nor | GateKind::Or => Op::Nor,
                 _ => unreachable!("the inversion has no selector"),
             };
-        }
-        slice.outputs = netlist.outputs()[0]
-            .wires
-            .iter()
-            .map(|wire| taps[wire.index()])
-            .collect();
+            slice.push(op, a, b).inverted_if(kind != op.kind())
+        });
         slice
     }
 

@@ -2,61 +2,15 @@
 //! any case a digest. `rewrite` compares these to find other ways to compute a signal.
 
 use std::array::from_fn;
-use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use hadamix_logic::random::Random;
+use hadamix_logic::resubstitution::Table;
 
 use super::slice::{Gate, ROWS, Slice, Tap};
 
-/// A function of one byte: its value at each of the 256 inputs, in a fixed but scrambled order.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Table(pub(super) [u64; 4]);
-
-macro_rules! bitwise {
-    ($($name:ident $method:ident),*) => {$(
-        impl $name for Table {
-            type Output = Table;
-
-            #[inline(always)]
-            fn $method(self, other: Table) -> Table {
-                Table(from_fn(|word| self.0[word].$method(other.0[word])))
-            }
-        }
-    )*};
-}
-
-bitwise!(BitAnd bitand, BitOr bitor, BitXor bitxor);
-
-impl Not for Table {
-    type Output = Table;
-
-    #[inline(always)]
-    fn not(self) -> Table {
-        self.inverted_if(true)
-    }
-}
-
-impl Table {
-    #[inline(always)]
-    pub(super) fn is_zero(self) -> bool {
-        self.0[0] == 0 && self.0[1] | self.0[2] | self.0[3] == 0
-    }
-
-    #[inline(always)]
-    pub(super) fn inverted_if(self, invert: bool) -> Table {
-        self ^ Table([u64::from(invert).wrapping_neg(); 4])
-    }
-
-    /// A linear hash, the same for a function and its complement.
-    #[inline(always)]
-    pub(super) fn digest(self) -> u64 {
-        self.0[0] ^ self.0[1] ^ self.0[2] ^ self.0[3]
-    }
-}
-
 pub(super) struct Values {
     pub(super) local: Vec<bool>,
-    /// Meaningful for local signals.
+    /// For each local signal, its value at the 256 inputs, in a fixed but scrambled order.
     pub(super) tables: Vec<Table>,
     /// For each turn, a linear hash of the signal as a function of the whole column, up to a constant.
     digests: Vec<[u64; ROWS]>,
@@ -65,7 +19,9 @@ pub(super) struct Values {
 /// The digests of a function of one state byte, read from each row. The rotations are arbitrary: they
 /// only make the same function of different bytes hash differently.
 fn spread(table: Table) -> [u64; ROWS] {
-    [0, 13, 29, 47].map(|bits| table.digest().rotate_left(bits))
+    // This hash is linear, and the same for a function and its complement.
+    let digest = table.0.iter().fold(0, |sum, word| sum ^ word);
+    [0, 13, 29, 47].map(|bits| digest.rotate_left(bits))
 }
 
 impl Values {

@@ -104,7 +104,7 @@ impl<'a> Group<'a> {
         self.attributes(name).next().map(text_of)
     }
 
-    /// The same, for each attribute of that name.
+    /// The [`text`](Self::text) of each attribute that has this name.
     pub(super) fn texts(self, name: &str) -> impl Iterator<Item = String> {
         self.attributes(name).map(text_of)
     }
@@ -129,7 +129,7 @@ impl<'a> Group<'a> {
         }
     }
 
-    /// The same, multiplied by `unit`.
+    /// A [`quantity`](Self::quantity), multiplied by `unit`.
     pub(super) fn amount(&self, name: &str, unit: f64) -> Result<Option<f32>, LibraryError> {
         Ok(self.quantity(name)?.map(|number| (number * unit) as f32))
     }

@@ -1,5 +1,8 @@
 //! Liberty's syntax, as vendors write it: with comments, line continuations, bare values and
 //! omitted semicolons.
+//!
+//! The crate `liberty-db` is not used: it has no limit on nesting or memory, quotes from files that are
+//! not Liberty, and adds over 1.5 CPU-minutes to a build.
 
 use crate::cells::library::LibraryError;
 

@@ -6,11 +6,12 @@ use super::annealer::Annealer;
 use super::cut::Cut;
 use super::graph::{CLOCK, CellGraph, Id, Node};
 use super::models::{CONSTANT, INPUT, Kind, ModelId, Models, OUTPUT};
+use crate::cells::assembly::Assembly;
 use crate::cells::library::{BUFFER, CLOCK_PIN, DATA_PIN, Library};
-use crate::cells::mapped::{self, Instance, MappedNetlist, Net, Port, Register};
-use crate::netlist::{self, GateKind, Netlist, Wire};
+use crate::cells::mapped::{self, Instance, MappedNetlist, Register};
+use crate::netlist::{self, GateKind, Netlist, Signal, Wire};
 use crate::truth::{self, VARIABLE};
-use crate::verilog::OuterNames;
+use crate::verilog::flip_flop_names;
 
 /// The most flip-flops behind one clock gate, which then needs no tree of its own.
 const CLOCK_GATE_FANOUT: usize = 32;
@@ -23,14 +24,12 @@ const CONSTANTS: [Id; 2] = [CLOCK + 1, CLOCK + 2];
 pub(super) struct Frame {
     inputs: Vec<Vec<Id>>,
     outputs: Vec<Vec<Id>>,
-    /// The Verilog names of the inputs, and then of the outputs.
-    port_names: Vec<String>,
     /// Each register's names, its capture node, and its clock gate.
     registers: Vec<(Register, Id, Option<Id>)>,
 }
 
 impl Annealer<'_> {
-    /// Gives each gate of `netlist` the smallest cells that compute it.
+    /// Gives each gate of `netlist`, all of which must be generic, the smallest cells that compute it.
     pub(super) fn import(
         &mut self,
         netlist: &Netlist,
@@ -57,7 +56,7 @@ impl Annealer<'_> {
                 }
                 netlist::Node::Gate(gate) => {
                     let inputs = gate.inputs().iter().map(|input| nets[input.index()]);
-                    self.import_gate(gate.kind(), inputs)
+                    self.import_gate(gate.generic_kind(), inputs)
                 }
             };
         }
@@ -92,19 +91,19 @@ impl Annealer<'_> {
             }
         }
         registers.sort();
-        let mut verilog_names = OuterNames::of(netlist);
+        let mut verilog_names = flip_flop_names(netlist);
         let named = |(wire, capture, clock_gate)| {
             let register = Register {
                 name: netlist.wire_name(wire),
                 verilog_name: verilog_names
-                    .flip_flops
                     .remove(&wire)
                     .expect("every flip-flop has a name"),
                 is_inverted: false,
+                stored: wire,
             };
             (register, capture, clock_gate)
         };
-        let nets_of = |port: &netlist::Signal| -> Vec<Id> {
+        let nets_of = |port: &Signal| -> Vec<Id> {
             port.wires.iter().map(|wire| nets[wire.index()]).collect()
         };
         let mut output = |net| self.place(Node::new(OUTPUT, &[net]));
@@ -115,7 +114,6 @@ impl Annealer<'_> {
                 .map(|nets| nets.into_iter().map(&mut output).collect())
                 .collect(),
             registers: registers.into_iter().map(named).collect(),
-            port_names: verilog_names.ports,
         };
         self.graph.prune();
         self.graph.commit();
@@ -168,17 +166,11 @@ impl Frame {
         let mut writer = Writer {
             graph,
             nets: vec![None; graph.nodes.len()],
-            mapped: MappedNetlist::empty(library),
+            cells: Assembly::new(library),
         };
-        let port = |signal: &netlist::Signal, verilog_name: &String, nets| Port {
-            name: signal.name.clone(),
-            verilog_name: verilog_name.clone(),
-            nets,
-        };
-        let (input_names, output_names) = self.port_names.split_at(self.inputs.len());
-        for ((signal, name), ids) in source.inputs().iter().zip(input_names).zip(&self.inputs) {
+        for (port, ids) in source.inputs().iter().zip(&self.inputs) {
             let nets = ids.iter().map(|&id| writer.net(id)).collect();
-            writer.mapped.inputs.push(port(signal, name, nets));
+            writer.cells.inputs.push(Signal::at_top(&port.name, nets));
         }
         for id in graph.order() {
             if graph.model(id).kind == Kind::Gate {
@@ -191,48 +183,48 @@ impl Frame {
             let clock = clock_gate.map_or(mapped::CLOCK, |gate| writer.clock_gate(gate));
             writer.flip_flop(*capture, clock, register.clone());
         }
-        for ((signal, name), ids) in source.outputs().iter().zip(output_names).zip(&self.outputs) {
+        for (port, ids) in source.outputs().iter().zip(&self.outputs) {
             let nets = ids
                 .iter()
                 .map(|&id| writer.net(graph.nodes[id].input(0)))
                 .collect();
-            writer.mapped.outputs.push(port(signal, name, nets));
+            writer.cells.outputs.push(Signal::at_top(&port.name, nets));
         }
-        writer.mapped.multiply_ties();
-        writer.mapped
+        writer.cells.multiply_ties();
+        writer.cells.finish(source.name())
     }
 }
 
 struct Writer<'g, 'a> {
     graph: &'g CellGraph<'g>,
-    nets: Vec<Option<Net>>,
-    mapped: MappedNetlist<'a>,
+    nets: Vec<Option<Wire>>,
+    cells: Assembly<'a>,
 }
 
 impl Writer<'_, '_> {
-    fn net(&mut self, id: Id) -> Net {
+    fn net(&mut self, id: Id) -> Wire {
         if let Some(net) = self.nets[id] {
             return net;
         }
         let net = match CONSTANTS.iter().position(|&constant| constant == id) {
             Some(value) => self.constant(value == 1),
-            None => self.mapped.add_net(),
+            None => self.cells.add_wire(),
         };
         *self.nets[id].insert(net)
     }
 
     /// A tie cell's output, or a plain constant if the library has none.
-    fn constant(&mut self, value: bool) -> Net {
-        let mut cells = self.mapped.library.cells.iter();
+    fn constant(&mut self, value: bool) -> Wire {
+        let mut cells = self.cells.library.cells.iter();
         let Some(tie) = cells.position(|cell| cell.computes(truth::constant(value), 0)) else {
-            return mapped::constant(value);
+            return Wire::constant(value);
         };
-        let net = self.mapped.add_net();
+        let net = self.cells.add_wire();
         self.place(tie, None, Vec::new(), vec![Some(net)]);
         net
     }
 
-    fn clock_gate(&mut self, id: Id) -> Net {
+    fn clock_gate(&mut self, id: Id) -> Wire {
         let is_new = self.nets[id].is_none();
         let gated = self.net(id);
         if is_new {
@@ -242,10 +234,10 @@ impl Writer<'_, '_> {
         gated
     }
 
-    fn flip_flop(&mut self, capture: Id, clock: Net, mut register: Register) {
+    fn flip_flop(&mut self, capture: Id, clock: Wire, mut register: Register) {
         let (graph, cell) = (self.graph, self.graph.model(capture).cell);
         let inputs = self.clocked_inputs(capture, clock);
-        let outputs = self.mapped.library.cells[cell].outputs.iter().map(|pin| {
+        let outputs = self.cells.library.cells[cell].outputs.iter().map(|pin| {
             let mut used = (capture + 1..capture + 3).filter(|&id| !graph.sinks[id].is_empty());
             let node = used.find(|&id| graph.model(id).function == pin.function);
             node.map(|id| self.net(id))
@@ -256,8 +248,8 @@ impl Writer<'_, '_> {
         self.place(cell, Some(register), inputs, outputs);
     }
 
-    fn clocked_inputs(&mut self, id: Id, clock: Net) -> Vec<Net> {
-        let cell = &self.mapped.library.cells[self.graph.model(id).cell];
+    fn clocked_inputs(&mut self, id: Id, clock: Wire) -> Vec<Wire> {
+        let cell = &self.cells.library.cells[self.graph.model(id).cell];
         let input = |pin| match pin {
             DATA_PIN => self.net(self.graph.nodes[id].input(0)),
             CLOCK_PIN => clock,
@@ -270,10 +262,10 @@ impl Writer<'_, '_> {
         &mut self,
         cell: usize,
         register: Option<Register>,
-        inputs: Vec<Net>,
-        outputs: Vec<Option<Net>>,
+        inputs: Vec<Wire>,
+        outputs: Vec<Option<Wire>>,
     ) {
-        self.mapped.instances.push(Instance {
+        self.cells.instances.push(Instance {
             cell,
             register,
             inputs,

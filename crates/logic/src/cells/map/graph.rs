@@ -1,4 +1,7 @@
 //! The netlist under optimisation, with edits that can be undone.
+//!
+//! This is the search's own working copy, and never leaves it. A `Netlist` keeps its gates in order and
+//! does not know their readers, so each of the millions of edits would have to walk through all of it.
 
 use super::models::{DEAD, INPUT, Kind, Model, ModelId, Models};
 use crate::truth::MAX_VARIABLES;

@@ -151,13 +151,15 @@ impl<'a> Mapper<'a> {
         }
     }
 
-    /// Maps, buffers and sizes `netlist`.
+    /// Maps, buffers and sizes `netlist`, which may itself be the [netlist](MappedNetlist::netlist) of a
+    /// mapped circuit.
     pub fn map(&self, netlist: &Netlist) -> MappedNetlist<'a> {
         self.map_with_progress(netlist, &|| {})
     }
 
-    /// The same, calling `on_pass` after each pass.
+    /// As [`map`](Self::map), calling `on_pass` after each pass.
     pub fn map_with_progress(&self, netlist: &Netlist, on_pass: &dyn Fn()) -> MappedNetlist<'a> {
+        let netlist = &*netlist.in_generic_gates();
         let expected_area = netlist.counts().gate_equivalents() * self.library.nand2_area();
         let cost = Cost::new(self.library, expected_area);
         let models = Models::new(self.library, cost.wire_load(1));

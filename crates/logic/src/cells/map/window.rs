@@ -2,22 +2,48 @@
 //!
 //! A *window* is the logic between a gate, the *root*, and up to eight nets before it, the *leaves*.
 //! Each net in it gets its truth table over the leaves, and any one, two or three of them that combine
-//! to the root's table can replace the root's inputs. This is resubstitution, as in Mishchenko and
-//! Brayton, "Scalable Logic Synthesis using a Simple Circuit Structure" (2006). It merges duplicates
-//! again, and notices that terms of an XOR network cancel.
+//! to the root's table can replace the root's inputs. `resubstitution` finds those. That merges
+//! duplicates again, and notices that terms of an XOR network cancel.
 
 use super::cut::Cut;
 use super::graph::{CellGraph, Id};
 use super::models::Kind;
 use super::parameters::PARAMETERS;
 use crate::random::Random;
+use crate::resubstitution::{Network, Resubstitution, Table, Target};
 use crate::truth::{self, MAX_VARIABLES, Truth, VARIABLE};
 
-/// A truth table of this many variables fills four words.
+/// A [`Table`] holds a function of this many leaves. The last two select its word.
 const MAX_LEAVES: usize = 8;
 
-/// A function of the window's leaves: the last two select the word.
-type Wide = [Truth; 1 << (MAX_LEAVES - MAX_VARIABLES)];
+/// A net of the window by its position there, or its complement.
+#[derive(Clone, Copy)]
+struct Literal {
+    position: u8,
+    inverted: bool,
+}
+
+/// The nets of a window, each with its function of the leaves.
+struct Nets<'a>(&'a [(Id, Table)]);
+
+impl Nets<'_> {
+    fn id(&self, literal: Literal) -> Id {
+        self.0[usize::from(literal.position)].0
+    }
+}
+
+impl Network for Nets<'_> {
+    type Signal = Literal;
+
+    fn table(&self, literal: Literal) -> Table {
+        (self.0[usize::from(literal.position)].1).inverted_if(literal.inverted)
+    }
+
+    fn inverted_if(mut literal: Literal, invert: bool) -> Literal {
+        literal.inverted ^= invert;
+        literal
+    }
+}
 
 /// A cone under one root, and the other gates that hang on the same leaves.
 #[derive(Default)]
@@ -26,9 +52,10 @@ pub(super) struct Window {
     /// The root first.
     cone: Vec<Id>,
     /// Each net but the root whose function is known.
-    nets: Vec<(Id, Wide)>,
+    nets: Vec<(Id, Table)>,
     /// By node: its position in `nets`, valid if the entry there names it.
     positions: Vec<u8>,
+    search: Resubstitution<Literal>,
 }
 
 impl Window {
@@ -40,7 +67,7 @@ impl Window {
         random: &mut Random,
     ) -> Option<Cut> {
         self.grow(graph, root, random);
-        let target = self.evaluate(graph, root);
+        let target = Target::exactly(self.evaluate(graph, root));
         self.nets
             .retain(|&(id, _)| !graph.model(id).is_repeater() || self.leaves.contains(&id));
         let [a, _, c, ..] = VARIABLE;
@@ -48,12 +75,14 @@ impl Window {
             let cut = Cut::new(root, function, inputs.iter().copied());
             cut.freeing(graph, &self.cone)
         };
-        let equal = self
-            .nets
-            .iter()
-            .find_map(|(id, f)| Some((*id, polarity(xor(*f, target))?)));
-        if let Some((id, polarity)) = equal {
-            return Some(cut(a ^ polarity, &[id]));
+        let plain = |position| Literal {
+            position,
+            inverted: false,
+        };
+        let (search, nets) = (&mut self.search, Nets(&self.nets));
+        search.set_divisors((0..self.nets.len() as u8).map(plain));
+        if let Some(equal) = search.equal(&nets, target) {
+            return Some(cut(a ^ truth::constant(equal.inverted), &[nets.id(equal)]));
         }
         let source = |mut id: Id| {
             while graph.model(id).is_repeater() {
@@ -68,11 +97,17 @@ impl Window {
         };
         let is_new =
             |pair: [Id; 2]| graph.model(root).pins.len() > 2 || !pair.into_iter().all(is_input);
-        if let Some((function, pair)) = self.pair_for(target, is_new, random) {
+        if let Some((function, pair)) = gate_for(search, &nets, target, is_new, random) {
             return Some(cut(function, &pair));
         }
         let (third, part) = random.pick(&self.nets);
-        let (function, [x, y]) = self.pair_for(xor(target, part), |_| !is_input(third), random)?;
+        let (function, [x, y]) = gate_for(
+            search,
+            &nets,
+            target.less(part),
+            |_| !is_input(third),
+            random,
+        )?;
         Some(cut(function ^ c, &[x, y, third]))
     }
 
@@ -116,19 +151,19 @@ impl Window {
     }
 
     /// Finds the functions of all nets that depend on the leaves alone, and returns the root's.
-    fn evaluate(&mut self, graph: &CellGraph<'_>, root: Id) -> Wide {
+    fn evaluate(&mut self, graph: &CellGraph<'_>, root: Id) -> Table {
         self.nets.clear();
         self.positions.resize(graph.nodes.len(), 0);
         for index in 0..self.leaves.len() {
             let leaf = self.leaves[index];
-            let function: Wide = std::array::from_fn(|word| match VARIABLE.get(index) {
+            let function = Table(std::array::from_fn(|word| match VARIABLE.get(index) {
                 Some(&variable) => variable,
                 None => truth::constant(word >> (index - MAX_VARIABLES) & 1 == 1),
-            });
+            }));
             if self.function(leaf).is_none() {
                 self.insert(leaf, function);
                 if let Some(twin) = graph.twin(leaf) {
-                    self.insert(twin, function.map(|word| !word));
+                    self.insert(twin, !function);
                 }
             }
         }
@@ -154,8 +189,8 @@ impl Window {
         target
     }
 
-    fn evaluate_cone(&mut self, graph: &CellGraph<'_>, gate: Id) -> Wide {
-        let mut inputs = [Wide::default(); MAX_VARIABLES];
+    fn evaluate_cone(&mut self, graph: &CellGraph<'_>, gate: Id) -> Table {
+        let mut inputs = [Table::default(); MAX_VARIABLES];
         for (slot, input) in inputs.iter_mut().zip(graph.nodes[gate].inputs()) {
             *slot = self.function(input).unwrap_or_else(|| {
                 let function = self.evaluate_cone(graph, input);
@@ -164,79 +199,44 @@ impl Window {
             });
         }
         let model = graph.model(gate);
-        std::array::from_fn(|word| {
+        Table(std::array::from_fn(|word| {
             truth::compose(
                 model.function,
-                &inputs.map(|input| input[word])[..model.pins.len()],
+                &inputs.map(|input| input.0[word])[..model.pins.len()],
             )
-        })
+        }))
     }
 
-    fn function(&self, id: Id) -> Option<Wide> {
+    fn function(&self, id: Id) -> Option<Table> {
         let entry = self.nets.get(usize::from(self.positions[id]))?;
         (entry.0 == id).then_some(entry.1)
     }
 
-    fn insert(&mut self, id: Id, function: Wide) {
+    fn insert(&mut self, id: Id, function: Table) {
         self.positions[id] = self.nets.len() as u8;
         self.nets.push((id, function));
     }
+}
 
-    /// Two nets and a function of them that equals `target`: an XOR, or an AND in any polarities.
-    fn pair_for(
-        &self,
-        target: Wide,
-        wanted: impl Fn([Id; 2]) -> bool,
-        random: &mut Random,
-    ) -> Option<(Truth, [Id; 2])> {
-        let [a, b, ..] = VARIABLE;
-        let (mut choice, mut found) = (None, 0);
-        let mut offer = |function, pair| {
+/// A random one of the `wanted` pairs of nets from which one gate makes `target`, and its function.
+fn gate_for(
+    search: &mut Resubstitution<Literal>,
+    nets: &Nets<'_>,
+    target: Target,
+    wanted: impl Fn([Id; 2]) -> bool,
+    random: &mut Random,
+) -> Option<(Truth, [Id; 2])> {
+    let (mut choice, mut found) = (None, 0);
+    search.every_gate(nets, target, |kind, inputs| {
+        let pair = inputs.map(|input| nets.id(input));
+        if wanted(pair) {
             // The nth offer replaces the choice one time in n, so all are equally likely.
-            if wanted(pair) {
-                found += 1;
-                choice = choice
-                    .filter(|_| !random.one_in(found))
-                    .or(Some((function, pair)));
-            }
-        };
-        for (index, &(first, f)) in self.nets.iter().enumerate() {
-            let rest = xor(target, f);
-            for &(second, g) in &self.nets[..index] {
-                if let Some(polarity) = polarity(xor(rest, g)) {
-                    offer(a ^ b ^ polarity, [first, second]);
-                }
+            found += 1;
+            if choice.is_none() || random.one_in(found) {
+                let [a, b] = [0, 1].map(|i| VARIABLE[i] ^ truth::constant(inputs[i].inverted));
+                choice = Some((kind.eval([a, b, 0]), pair));
             }
         }
-        for outer in [0, !0] {
-            let product = xor(target, [outer; 4]);
-            let literals = self
-                .nets
-                .iter()
-                .flat_map(|&(id, f)| [0, !0].map(|p| (id, p, xor(f, [p; 4]))));
-            let factors: Vec<_> = literals
-                .filter(|entry| and(entry.2, product) == product)
-                .collect();
-            for (index, &(first, p, f)) in factors.iter().enumerate() {
-                for &(second, q, _) in factors[..index].iter().filter(|g| and(f, g.2) == product) {
-                    offer((a ^ p) & (b ^ q) ^ outer, [first, second]);
-                }
-            }
-        }
-        choice
-    }
-}
-
-fn xor(f: Wide, g: Wide) -> Wide {
-    std::array::from_fn(|word| f[word] ^ g[word])
-}
-
-fn and(f: Wide, g: Wide) -> Wide {
-    std::array::from_fn(|word| f[word] & g[word])
-}
-
-/// The constant that `difference` is, if it is one.
-fn polarity(difference: Wide) -> Option<Truth> {
-    let first = difference[0];
-    (first.wrapping_add(1) < 2 && difference == [first; 4]).then_some(first)
+    });
+    choice
 }

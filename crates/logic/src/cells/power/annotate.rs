@@ -1,8 +1,9 @@
 //! Each instance's delays and energies, looked up once at its own slews and loads.
 
 use crate::cells::library::{Cell, Energy, OutputPin, Role};
-use crate::cells::mapped::{CLOCK, Instance, MappedNetlist, Net};
+use crate::cells::mapped::{CLOCK, Instance, MappedNetlist};
 use crate::cells::timing::{NetTiming, other_load};
+use crate::netlist::Wire;
 use crate::truth::{self, Truth};
 
 /// Bounds the event queue's size, in ps.
@@ -80,7 +81,7 @@ pub(super) struct Load {
     pub(super) instance: usize,
     pub(super) pin: usize,
     /// The net that it can change: none for a flip-flop or clock gate.
-    pub(super) output: Option<Net>,
+    pub(super) output: Option<Wire>,
     pub(super) internal: Energies,
 }
 
@@ -96,22 +97,24 @@ impl Annotated {
     pub(super) fn new(mapped: &MappedNetlist<'_>) -> Self {
         let nets = mapped.net_timings();
         let volts = mapped.library.volts;
-        let switching = |net: Net| (nets[net].load[0] + nets[net].load[1]) / 4.0 * volts * volts;
+        let switching = |net: Wire| {
+            (nets[net.index()].load[0] + nets[net.index()].load[1]) / 4.0 * volts * volts
+        };
         let mut drivers: Vec<_> = nets.iter().map(|_| Driver::default()).collect();
         let mut loads: Vec<_> = nets.iter().map(|_| Vec::new()).collect();
         for (index, instance) in mapped.instances.iter().enumerate() {
             let cell = mapped.cell(instance);
             for (pin, net) in cell.outputs.iter().zip(&instance.outputs) {
                 if let Some(net) = *net {
-                    drivers[net] = Driver {
+                    drivers[net.index()] = Driver {
                         switching: switching(net) + pin.capacitance / 2.0 * volts * volts,
                         ..driver(instance, pin, net, &nets)
                     };
                 }
             }
             for (pin, &net) in instance.inputs.iter().enumerate() {
-                let slew = |entry: &Energy| [nets[net].slew[entry.edge], 0.0, 0.0];
-                loads[net].push(Load {
+                let slew = |entry: &Energy| [nets[net.index()].slew[entry.edge], 0.0, 0.0];
+                loads[net.index()].push(Load {
                     instance: index,
                     pin,
                     output: instance.outputs[0].filter(|_| cell.role == Role::Logic),
@@ -119,7 +122,7 @@ impl Annotated {
                 });
             }
         }
-        drivers[CLOCK].switching = switching(CLOCK);
+        drivers[CLOCK.index()].switching = switching(CLOCK);
         let leakage = mapped.library.cells.iter().map(leakage).collect();
         Self {
             drivers,
@@ -129,9 +132,12 @@ impl Annotated {
     }
 }
 
-fn driver(instance: &Instance, pin: &OutputPin, net: Net, nets: &[NetTiming]) -> Driver {
-    let slews = |input: usize| nets[instance.inputs[input]].slew;
-    let (load, other_load) = (nets[net].load, other_load(instance, Some(net), nets));
+fn driver(instance: &Instance, pin: &OutputPin, net: Wire, nets: &[NetTiming]) -> Driver {
+    let slews = |input: usize| nets[instance.inputs[input].index()].slew;
+    let (load, other_load) = (
+        nets[net.index()].load,
+        other_load(instance, Some(net), nets),
+    );
     let delay = |edge| {
         let arcs = pin.arcs.iter().filter(|arc| arc.output_edge == edge);
         let delays = arcs.clone().map(|arc| {

@@ -1,11 +1,13 @@
 //! Replays a recorded clock cycle with the cells' delays, to see every edge that it makes.
 //!
+//! The settled values come from the simulator, and this adds only what happens in between.
 //! Delays are inertial, as in Verilog: a cell swallows a pulse that is shorter than its delay.
 
 use super::annotate::{Annotated, Driver};
+use super::recorder::Snapshot;
 use crate::cells::library::{CLOCK_PIN, Role, STATE};
-use crate::cells::mapped::{MappedNetlist, Net};
-use crate::cells::simulator::Snapshot;
+use crate::cells::mapped::MappedNetlist;
+use crate::netlist::Wire;
 use crate::truth;
 
 /// Sums over cycles: energies in fJ, leakage in nW.
@@ -35,7 +37,7 @@ pub(super) struct Replay<'a> {
     /// Each instance's row in its truth table, with the clock low.
     rows: Vec<u8>,
     /// The nets with an edge due, by time modulo the length. Cancelled ones stay listed.
-    wheel: Vec<Vec<Net>>,
+    wheel: Vec<Vec<Wire>>,
     queued: usize,
     /// The edges of each net in all cycles so far.
     pub(super) toggles: Vec<u64>,
@@ -55,12 +57,12 @@ impl<'a> Replay<'a> {
         Self {
             mapped,
             annotated,
-            is_clock: mapped.clock_nets(),
-            nets: vec![NetState::default(); mapped.net_count],
+            is_clock: mapped.clock_wires(),
+            nets: vec![NetState::default(); mapped.wire_count()],
             rows: vec![0; mapped.instances.len()],
             wheel: vec![Vec::new(); (slowest.unwrap_or(0) + 1).next_power_of_two()],
             queued: 0,
-            toggles: vec![0; mapped.net_count],
+            toggles: vec![0; mapped.wire_count()],
             spent: vec![0.0],
             step_ps: 1,
         }
@@ -78,14 +80,17 @@ impl<'a> Replay<'a> {
             self.propagate();
             self.close_cycle(&mut tally);
             debug_assert!(
-                (0..self.nets.len()).all(|net| self.is_clock[net]
-                    || self.nets[net].value == bit(pair[1].nets[net], lane))
+                (self.mapped.instances.iter().flat_map(|cell| &cell.inputs))
+                    .map(|wire| wire.index())
+                    .all(
+                        |net| self.is_clock[net] || self.nets[net].value == bit(pair[1][net], lane)
+                    )
             );
         }
         tally
     }
 
-    /// The same, but gives the energy in fJ in each of `steps` parts of each cycle of `period_ps`.
+    /// As [`run`](Self::run), but gives the energy in fJ in each of `steps` parts of each cycle of `period_ps`.
     pub(super) fn trace(
         &mut self,
         cycles: &[Snapshot],
@@ -106,28 +111,30 @@ impl<'a> Replay<'a> {
         trace
     }
 
-    fn spend(&mut self, net: Net, now: usize, energy: f32) {
-        self.nets[net].energy += energy;
+    fn spend(&mut self, net: Wire, now: usize, energy: f32) {
+        self.nets[net.index()].energy += energy;
         let step = ((now as u32 / self.step_ps) as usize).min(self.spent.len() - 1);
         self.spent[step] += energy;
     }
 
     fn start_from(&mut self, values: &Snapshot, lane: usize) {
         for (net, state) in self.nets.iter_mut().enumerate() {
-            state.value = bit(values.nets[net], lane) && !self.is_clock[net];
+            state.value = bit(values[net], lane) && !self.is_clock[net];
         }
         for (index, instance) in self.mapped.instances.iter().enumerate() {
             let pins = instance.inputs.iter().rev();
-            let row = pins.fold(0, |row, &net| row << 1 | u8::from(self.nets[net].value));
-            self.rows[index] = row | u8::from(bit(values.states[index], lane)) << STATE;
+            let row = pins.fold(0, |row, &net| {
+                row << 1 | u8::from(self.nets[net.index()].value)
+            });
+            self.rows[index] =
+                row | u8::from(bit(values[self.mapped.state(instance).index()], lane)) << STATE;
         }
     }
 
     /// The energy of the pulse that ends the cycle `before`, on every clock net that carries it.
     fn clock_energy(&self, before: &Snapshot, lane: usize) -> f64 {
         let mut energy = 0.0;
-        for net in
-            (0..self.nets.len()).filter(|&net| self.is_clock[net] && bit(before.nets[net], lane))
+        for net in (0..self.nets.len()).filter(|&net| self.is_clock[net] && bit(before[net], lane))
         {
             let driver = &self.annotated.drivers[net];
             for edge in [true, false] {
@@ -150,16 +157,16 @@ impl<'a> Replay<'a> {
 
     /// Starts the edges of the inputs and flip-flops that differ in the cycle `next`.
     fn launch(&mut self, next: &Snapshot, lane: usize) {
-        for &net in self.mapped.inputs.iter().flat_map(|port| &port.nets) {
-            self.aim(net, bit(next.nets[net], lane), 0, |_| 0.0);
+        for net in self.mapped.netlist().input_wires() {
+            self.aim(net, bit(next[net.index()], lane), 0, |_| 0.0);
         }
         for (index, instance) in self.mapped.instances.iter().enumerate() {
             let role = self.mapped.cell(instance).role;
             if role == Role::Logic {
                 continue;
             }
-            let row =
-                self.rows[index] & !(1 << STATE) | u8::from(bit(next.states[index], lane)) << STATE;
+            let row = self.rows[index] & !(1 << STATE)
+                | u8::from(bit(next[self.mapped.state(instance).index()], lane)) << STATE;
             self.rows[index] = row;
             for &net in instance
                 .outputs
@@ -167,7 +174,7 @@ impl<'a> Replay<'a> {
                 .flatten()
                 .filter(|_| role == Role::FlipFlop)
             {
-                let value = bit(next.nets[net], lane);
+                let value = bit(next[net.index()], lane);
                 self.aim(net, value, 0, |driver| {
                     internal_energy(driver, CLOCK_PIN, value, row)
                 });
@@ -176,14 +183,14 @@ impl<'a> Replay<'a> {
     }
 
     /// Has `net` head for `value` from the time `now`. Returns whether that changes its course.
-    fn aim(&mut self, net: Net, value: bool, now: usize, energy: impl Fn(&Driver) -> f32) -> bool {
-        let state = &mut self.nets[net];
+    fn aim(&mut self, net: Wire, value: bool, now: usize, energy: impl Fn(&Driver) -> f32) -> bool {
+        let state = &mut self.nets[net.index()];
         if value == state.value {
             return state.pending.take().is_some();
         } else if state.pending.is_some() {
             return false;
         }
-        let driver = &self.annotated.drivers[net];
+        let driver = &self.annotated.drivers[net.index()];
         let time = now + driver.delays[usize::from(value)];
         state.pending = Some((time, energy(driver) + driver.switching));
         let slot = time & (self.wheel.len() - 1);
@@ -202,16 +209,17 @@ impl<'a> Replay<'a> {
             // Edges of the same instant all land before any cell looks at its inputs.
             due.retain(|&net| self.land(net, now));
             for net in due.drain(..) {
-                for load in &annotated.loads[net] {
+                for load in &annotated.loads[net.index()] {
                     let row = self.rows[load.instance];
                     let changes = load.output.is_some_and(|output| {
-                        let value = truth::value_at(annotated.drivers[output].function, row.into());
+                        let value =
+                            truth::value_at(annotated.drivers[output.index()].function, row.into());
                         self.aim(output, value, now, |driver| {
                             internal_energy(driver, load.pin, value, row)
                         })
                     });
                     if !changes {
-                        let edge = self.nets[net].value;
+                        let edge = self.nets[net.index()].value;
                         if let Some(energy) = load.internal.when(load.pin, edge, row.into()) {
                             self.spend(net, now, energy);
                         }
@@ -223,15 +231,15 @@ impl<'a> Replay<'a> {
         }
     }
 
-    fn land(&mut self, net: Net, now: usize) -> bool {
-        let state = &mut self.nets[net];
+    fn land(&mut self, net: Wire, now: usize) -> bool {
+        let state = &mut self.nets[net.index()];
         let Some((_, energy)) = state.pending.take_if(|pending| pending.0 == now) else {
             return false;
         };
         state.value = !state.value;
         state.edges += 1;
         self.spend(net, now, energy);
-        for load in &self.annotated.loads[net] {
+        for load in &self.annotated.loads[net.index()] {
             self.rows[load.instance] ^= 1 << load.pin;
         }
         true

@@ -2,14 +2,16 @@
 
 mod annotate;
 mod events;
+mod recorder;
 
 use std::ops::RangeInclusive;
 
 use super::library::Role;
-use super::mapped::MappedNetlist;
-use super::simulator::{LANES, MappedSimulator, Snapshot};
+use super::mapped::{CLOCK, MappedNetlist};
 use annotate::Annotated;
 use events::{Replay, Tally};
+pub use recorder::MappedSimulator;
+use recorder::{LANES, Snapshot};
 
 /// One fJ in each cycle at 100 MHz, in µW.
 const MICROWATTS_PER_FEMTOJOULE: f64 = 0.1;
@@ -20,9 +22,9 @@ const MICROWATTS_PER_FEMTOJOULE: f64 = 0.1;
 pub struct Power {
     /// Clock wires, clock gates and the flip-flops' clock pins. There is no tree of buffers.
     pub clock: f64,
-    /// The one edge in a cycle that takes a net to a new value.
+    /// The edges that are needed: one in a cycle for each wire that ends it with a new value.
     pub useful: f64,
-    /// Every other edge.
+    /// All other edges, which a wire makes and takes back while the logic settles.
     pub glitches: f64,
     /// What the cells draw at rest.
     pub leakage: f64,
@@ -98,15 +100,14 @@ impl MappedSimulator<'_> {
         let annotated = Annotated::new(self.mapped);
         let mut replay = Replay::new(self.mapped, &annotated);
         replay.run(self.cycles(), 0);
-        let nets = self.mapped.names().nets.into_iter().zip(replay.toggles);
-        let nets = nets
-            .zip(self.mapped.clock_nets())
-            .skip(super::mapped::CLOCK + 1);
-        nets.filter_map(|(net, is_clock)| (!is_clock).then_some(net))
+        let names = self.mapped.names().wires.into_iter();
+        let nets = names.zip(replay.toggles).zip(self.mapped.clock_wires());
+        nets.skip(CLOCK.index() + 1)
+            .filter_map(|(net, is_clock)| (!is_clock && !net.0.is_empty()).then_some(net))
             .collect()
     }
 
-    pub(super) fn cycles(&self) -> &[Snapshot] {
+    fn cycles(&self) -> &[Snapshot] {
         self.recording.as_deref().unwrap_or_default()
     }
 }
@@ -141,12 +142,7 @@ impl Tracer {
 
 impl MappedNetlist<'_> {
     /// The power in each of the first `lanes`, from the first of `cycles` through the others.
-    pub(super) fn power_samples(
-        &self,
-        cycles: &[Snapshot],
-        lanes: usize,
-        on_lane: &dyn Fn(),
-    ) -> Vec<Power> {
+    fn power_samples(&self, cycles: &[Snapshot], lanes: usize, on_lane: &dyn Fn()) -> Vec<Power> {
         let annotated = Annotated::new(self);
         let mut replay = Replay::new(self, &annotated);
         let samples = (0..lanes).map(|lane| Power::of(replay.run(cycles, lane), cycles.len() - 1));
@@ -162,7 +158,7 @@ impl MappedNetlist<'_> {
         for (instance, name) in self.instances.iter().zip(self.names().instances) {
             for (pin, net) in instance.outputs.iter().enumerate() {
                 if let Some(net) = net.filter(|_| self.cell(instance).role != Role::ClockGate) {
-                    let [fall, rise] = drivers[net].delays;
+                    let [fall, rise] = drivers[net.index()].delays;
                     let path = format!("{scope}.{name}");
                     text += &format!(
                         "  defparam {path}.RISE{pin} = {rise}, {path}.FALL{pin} = {fall};\n"

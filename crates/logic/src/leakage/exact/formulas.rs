@@ -1,4 +1,4 @@
-//! Each net in each cycle as a polynomial in what entered the circuit then and before.
+//! Each wire in each cycle as a polynomial in what entered the circuit then and before.
 
 use std::collections::HashMap;
 
@@ -7,11 +7,11 @@ use super::polynomial::{MAX_VARIABLES, Polynomial, Variables};
 use super::{Notion, Part};
 use crate::leakage::CheckError;
 use crate::leakage::masking::Role;
+use crate::netlist::{Node, Wire};
 use crate::truth;
-use crate::view::{Net, Source};
 
-/// A net in one cycle.
-pub(super) type Moment = (Net, isize);
+/// A wire in one cycle.
+pub(super) type Moment = (Wire, isize);
 
 pub(super) struct Formulas<'a> {
     part: &'a Part<'a>,
@@ -38,24 +38,24 @@ impl<'a> Formulas<'a> {
 
     pub(super) fn of(&mut self, wanted: Moment) -> Result<Polynomial, CheckError> {
         let mut pending = vec![wanted];
-        while let Some(&moment @ (net, cycle)) = pending.last() {
+        while let Some(&moment @ (wire, cycle)) = pending.last() {
             if self.known.contains_key(&moment) {
                 pending.pop();
                 continue;
             }
-            if let Some(&role) = self.part.inputs.get(&net) {
+            if let Some(&role) = self.part.inputs.get(&wire) {
                 let formula = self.input(moment, role)?;
                 self.known.insert(moment, formula);
                 continue;
             }
-            let (function, reads) = match self.part.view.source(net) {
-                Source::Constant(value) => (truth::constant(*value), Vec::new()),
-                Source::Register { next, .. } => (truth::VARIABLE[0], vec![(*next, cycle - 1)]),
-                Source::Logic(logic) => {
-                    let reads = logic.inputs().iter().map(|&input| (input, cycle));
-                    (logic.truth_table(), reads.collect())
+            let (function, reads) = match self.part.netlist.node(wire) {
+                Node::Constant(value) => (truth::constant(*value), Vec::new()),
+                Node::Register { next, .. } => (truth::VARIABLE[0], vec![(*next, cycle - 1)]),
+                Node::Gate(gate) => {
+                    let reads = gate.inputs().iter().map(|&input| (input, cycle));
+                    (gate.truth_table(), reads.collect())
                 }
-                Source::Input => unreachable!("each input that a part reads has a role"),
+                Node::Input => unreachable!("each input that a part reads has a role"),
             };
             match Option::<Vec<_>>::from_iter(reads.iter().map(|read| self.known.get(read))) {
                 Some(arguments) => {

@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::masking::Role;
 use super::sites::{self, Site};
 use super::{CheckError, Checker, Leak};
-use crate::view::{Net, Source, View};
+use crate::netlist::{Netlist, Node, Wire};
 use formulas::Formulas;
 use search::Search;
 use timeline::Timeline;
@@ -27,7 +27,8 @@ pub enum Notion {
     /// Under glitches, what any S − 1 probes see is independent of the secrets, if each input is
     /// shared afresh.
     Probing,
-    /// The same for probes that see only their own wire. Real gates do not behave so well.
+    /// As [`Probing`](Self::Probing), but each probe sees only the settled value of its own wire. Real
+    /// gates glitch, so a circuit that has only this can still leak.
     ProbingWithoutGlitches,
 }
 
@@ -48,22 +49,24 @@ impl Checker<'_> {
     /// This suits a gadget or a few. It refuses a circuit that is too large, or in which shares or
     /// random bits go round a loop: [`structure`](Self::structure) is for those.
     pub fn prove(&self, notion: Notion) -> Result<Proof, CheckError> {
-        let (view, roles) = (self.view, &self.roles);
-        let is_named = |net| roles.of(net) != Role::Public;
-        let named = view.nets().map(|(net, _)| net).filter(|&net| is_named(net));
+        let (netlist, roles) = (self.netlist, &self.roles);
+        let is_named = |wire| roles.of(wire) != Role::Public;
+        let named = netlist.wires().filter(|&wire| is_named(wire));
         let mut inner = self.sites.downstream(named, |_, _| true);
-        inner.retain(|&net| !is_named(net));
+        inner.retain(|&wire| !is_named(wire));
         let flip_flops = self.sites.in_order(&inner);
-        let flip_flops = flip_flops.map_err(|net| CheckError::Feedback(view.name(net)))?;
+        let flip_flops =
+            flip_flops.map_err(|wire| CheckError::Feedback(netlist.wire_name(wire)))?;
         // Flip-flops that no share or random bit reaches are control, and as good as public inputs.
         let inner = BTreeSet::from_iter(inner);
-        let inputs = view.nets().filter(|(net, source)| {
-            matches!(source, Source::Input | Source::Register { .. }) && !inner.contains(net)
+        let inputs = netlist.wires().filter(|wire| {
+            matches!(netlist.node(*wire), Node::Input | Node::Register { .. })
+                && !inner.contains(wire)
         });
         let mut part = Part {
-            view,
+            netlist,
             shares: roles.shares,
-            inputs: inputs.map(|(net, _)| (net, roles.of(net))).collect(),
+            inputs: inputs.map(|wire| (wire, roles.of(wire))).collect(),
             flip_flops,
             probes: self.sites.flip_flops.values().cloned().collect(),
             outputs: Vec::new(),
@@ -75,13 +78,13 @@ impl Checker<'_> {
             }
         }
         if notion == Notion::ProbingWithoutGlitches {
-            part.probes = view.nets().map(|(net, _)| Site::on(net)).collect();
+            part.probes = netlist.wires().map(Site::on).collect();
         }
-        let matters = |&net: &Net| {
-            let sources = view.fan_in(net);
+        let matters = |&wire: &Wire| {
+            let sources = netlist.fan_in(wire);
             sources
                 .iter()
-                .any(|net| is_named(*net) || inner.contains(net))
+                .any(|wire| is_named(*wire) || inner.contains(wire))
         };
         part.probes.retain(|site| site.sees.iter().any(matters));
         Ok(part.prove(notion)?.proof)
@@ -90,12 +93,12 @@ impl Checker<'_> {
 
 /// A circuit without feedback, or such a part of a larger one.
 pub(super) struct Part<'a> {
-    pub(super) view: &'a View<'a>,
+    pub(super) netlist: &'a Netlist,
     pub(super) shares: usize,
-    /// The nets at which it begins.
-    pub(super) inputs: BTreeMap<Net, Role>,
+    /// The wires at which it begins.
+    pub(super) inputs: BTreeMap<Wire, Role>,
     /// Each after those that it reads.
-    pub(super) flip_flops: Vec<Net>,
+    pub(super) flip_flops: Vec<Wire>,
     pub(super) probes: Vec<Site>,
     /// With their shares.
     pub(super) outputs: Vec<(usize, Site)>,
@@ -127,8 +130,8 @@ impl Part<'_> {
         let (leak, probe_sets) = (search.run()?, search.probe_sets);
         // A lone probe has been seen with all its past, however the computations overlap.
         let misfit = misfit.filter(|_| notion == Notion::Pini || self.shares > 2);
-        if let (None, Some(net)) = (&leak, misfit) {
-            return Err(CheckError::NotAPipeline(self.view.name(net)));
+        if let (None, Some(wire)) = (&leak, misfit) {
+            return Err(CheckError::NotAPipeline(self.netlist.wire_name(wire)));
         }
         Ok(Verdict {
             proof: Proof { probe_sets, leak },

@@ -97,8 +97,8 @@ impl<'a> Search<'a> {
         }
         let mut seen = Vec::new();
         for TimedSite { site, cycle, .. } in sites {
-            for &net in &site.sees {
-                seen.push(self.formulas.of((net, *cycle))?);
+            for &wire in &site.sees {
+                seen.push(self.formulas.of((wire, *cycle))?);
             }
         }
         let allowed = |need| if is_pini { isolated(need) } else { need == 0 };
@@ -109,7 +109,7 @@ impl<'a> Search<'a> {
         let start = sites.iter().map(|site| site.cycle - site.depth).min();
         let probes = sites.iter().map(|timed| {
             let cycle = timed.cycle.abs_diff(start.unwrap_or(0));
-            timed.site.describe(self.part.view, Some(cycle))
+            timed.site.describe(self.part.netlist, Some(cycle))
         });
         let (cause, detail) = if self.notion == Notion::Pini {
             let (outputs, need) = (share_list(outputs), share_list(need));

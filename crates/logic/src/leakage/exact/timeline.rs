@@ -8,10 +8,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Notion, Part};
 use crate::leakage::masking::{Role, Shares};
 use crate::leakage::sites::Site;
-use crate::view::Net;
+use crate::netlist::Wire;
 
 /// Inputs of a part, each with how many cycles ago it entered.
-type History = BTreeSet<(Net, isize)>;
+type History = BTreeSet<(Wire, isize)>;
 
 pub(super) struct TimedSite<'a> {
     pub(super) site: &'a Site,
@@ -25,34 +25,34 @@ pub(super) struct TimedSite<'a> {
 pub(super) struct Timeline<'a> {
     pub(super) sites: Vec<TimedSite<'a>>,
     /// An input that ties successive computations together, if there is one.
-    pub(super) misfit: Option<Net>,
+    pub(super) misfit: Option<Wire>,
 }
 
 impl<'a> Timeline<'a> {
     pub(super) fn new(part: &Part<'_>, notion: Notion, sites: &[&'a Site]) -> Self {
         let histories = histories(part, sites);
         // Under PINI the shares are given, so only random bits link one probe to another.
-        let link = |&(net, age): &(Net, isize)| match part.inputs[&net] {
-            Role::Random => Some((net, age)),
+        let link = |&(wire, age): &(Wire, isize)| match part.inputs[&wire] {
+            Role::Random => Some((wire, age)),
             Role::Share { first, .. } if notion != Notion::Pini => Some((first, age)),
             _ => None,
         };
-        let mut users: BTreeMap<Net, Vec<(usize, isize)>> = BTreeMap::new();
+        let mut users: BTreeMap<Wire, Vec<(usize, isize)>> = BTreeMap::new();
         for (site, history) in histories.iter().enumerate() {
-            for (net, age) in history.iter().filter_map(link) {
-                users.entry(net).or_default().push((site, age));
+            for (wire, age) in history.iter().filter_map(link) {
+                users.entry(wire).or_default().push((site, age));
             }
         }
         let (mut cycles, mut misfit) = (vec![None; sites.len()], None);
         for start in 0..sites.len() {
             let mut pending = vec![(start, *cycles[start].get_or_insert(0))];
             while let Some((site, cycle)) = pending.pop() {
-                for (net, age) in histories[site].iter().filter_map(link) {
-                    for (other, other_age) in users.remove(&net).unwrap_or_default() {
+                for (wire, age) in histories[site].iter().filter_map(link) {
+                    for (other, other_age) in users.remove(&wire).unwrap_or_default() {
                         let due = cycle - age + other_age;
                         match cycles[other] {
                             None => pending.push((other, *cycles[other].insert(due))),
-                            Some(given) if given != due => misfit = misfit.or(Some(net)),
+                            Some(given) if given != due => misfit = misfit.or(Some(wire)),
                             Some(_) => {}
                         }
                     }
@@ -60,7 +60,7 @@ impl<'a> Timeline<'a> {
             }
         }
         let timed = (sites.iter().zip(cycles).zip(&histories)).map(|((site, cycle), history)| {
-            let shares = history.iter().map(|(net, _)| match part.inputs[net] {
+            let shares = history.iter().map(|(wire, _)| match part.inputs[wire] {
                 Role::Share { share, .. } => 1 << share,
                 _ => 0,
             });
@@ -77,12 +77,13 @@ impl<'a> Timeline<'a> {
 }
 
 fn histories(part: &Part<'_>, sites: &[&Site]) -> Vec<History> {
-    let is_input = |net| part.inputs.contains_key(&net);
-    let history = |site: &Site, stored: &BTreeMap<Net, History>| {
+    let is_input = |wire| part.inputs.contains_key(&wire);
+    let history = |site: &Site, stored: &BTreeMap<Wire, History>| {
         let mut history = History::new();
-        for source in (site.sees.iter()).flat_map(|&net| part.view.fan_in_until(net, is_input)) {
+        for source in (site.sees.iter()).flat_map(|&wire| part.netlist.fan_in_until(wire, is_input))
+        {
             match stored.get(&source) {
-                Some(past) => history.extend(past.iter().map(|&(net, age)| (net, age + 1))),
+                Some(past) => history.extend(past.iter().map(|&(wire, age)| (wire, age + 1))),
                 None => history.extend([(source, 0)]),
             }
         }
@@ -90,7 +91,7 @@ fn histories(part: &Part<'_>, sites: &[&Site]) -> Vec<History> {
     };
     let mut stored = BTreeMap::new();
     for &flip_flop in &part.flip_flops {
-        let site = Site::before(part.view, flip_flop, is_input);
+        let site = Site::before(part.netlist, flip_flop, is_input);
         stored.insert(flip_flop, history(&site, &stored));
     }
     sites.iter().map(|site| history(site, &stored)).collect()

@@ -1,32 +1,30 @@
 //! Simulates a batch of runs, and keeps the values of the last few cycles.
 
-use super::lower::lower;
 use super::plane::{FIXED, Plane, WORDS};
 use crate::leakage::experiment::Stimulus;
-use crate::netlist::Wire;
+use crate::netlist::{Netlist, Wire};
 use crate::random::Random;
 use crate::sim::{Simulate, Simulator, State};
-use crate::view::{Net, View};
 
-/// A net in one of the cycles that are kept: the index of its plane.
+/// A wire in one of the cycles that are kept: the index of its plane.
 pub(super) type Bit = u32;
 
-/// The planes are a ring of `depth` cycles, each with a plane for every net.
+/// The planes are a ring of `depth` cycles, each with a plane for every wire.
 #[derive(Clone, Copy)]
 pub(super) struct Layout {
-    pub(super) nets: usize,
+    pub(super) wires: usize,
     pub(super) depth: usize,
 }
 
 impl Layout {
-    pub(super) fn bit(self, net: Net, cycle: usize) -> Bit {
-        (cycle % self.depth * self.nets + net.index()) as Bit
+    pub(super) fn bit(self, wire: Wire, cycle: usize) -> Bit {
+        (cycle % self.depth * self.wires + wire.index()) as Bit
     }
 
-    /// The net and the cycle that `bit` stands for in the cycle `now`.
-    pub(super) fn moment(self, bit: Bit, now: usize) -> (Net, usize) {
-        let (slot, net) = (bit as usize / self.nets, bit as usize % self.nets);
-        (Net(net), now - (now - slot) % self.depth)
+    /// The wire and the cycle that `bit` stands for in the cycle `now`.
+    pub(super) fn moment(self, bit: Bit, now: usize) -> (Wire, usize) {
+        let (slot, wire) = (bit as usize / self.wires, bit as usize % self.wires);
+        (Wire::at(wire), now - (now - slot) % self.depth)
     }
 }
 
@@ -35,18 +33,14 @@ pub(super) struct Bench {
     pub(super) layout: Layout,
     pub(super) stimulus: Stimulus,
     simulator: Simulator,
-    /// By net.
-    wires: Vec<Wire>,
 }
 
 impl Bench {
-    pub(super) fn new(view: &View<'_>, stimulus: Stimulus, layout: Layout) -> Self {
-        let netlist = lower(view);
+    pub(super) fn new(netlist: &Netlist, stimulus: Stimulus, layout: Layout) -> Self {
         Self {
             layout,
             stimulus,
-            simulator: Simulator::new(&netlist),
-            wires: netlist.outputs()[0].wires.clone(),
+            simulator: Simulator::new(netlist),
         }
     }
 }
@@ -73,7 +67,7 @@ impl<'a> Batch<'a> {
             random,
             fixed: FIXED,
             cycle: 0,
-            planes: vec![Plane([0; WORDS]); bench.layout.nets * bench.layout.depth],
+            planes: vec![Plane([0; WORDS]); bench.layout.wires * bench.layout.depth],
         }
     }
 
@@ -83,22 +77,19 @@ impl<'a> Batch<'a> {
         Self { fixed, ..self }
     }
 
-    /// Simulates the next cycle, and brings the planes of `nets` up to date.
-    pub(super) fn advance(&mut self, nets: &[Net]) {
+    /// Simulates the next cycle, and brings the planes of `wires` up to date.
+    pub(super) fn advance(&mut self, wires: &[Wire]) {
         let Bench {
-            layout,
-            stimulus,
-            wires,
-            ..
+            layout, stimulus, ..
         } = self.bench;
-        let planes = &mut self.planes[layout.bit(Net(0), self.cycle) as usize..];
+        let planes = &mut self.planes[layout.bit(Wire::ZERO, self.cycle) as usize..];
         let (sim, words) = (&mut self.simulator, WORDS / self.states.len());
         for (state, first) in self.states.iter_mut().zip((0..).step_by(words)) {
             sim.exchange_state(state);
             stimulus.apply(self.cycle, sim, self.fixed.0[first], &mut self.random);
-            for net in nets {
-                let value = sim.probe(wires[net.index()]);
-                planes[net.index()].0[first..first + value.len()].copy_from_slice(value);
+            for wire in wires {
+                let value = sim.probe(*wire);
+                planes[wire.index()].0[first..first + value.len()].copy_from_slice(value);
             }
             sim.step();
             sim.exchange_state(state);

@@ -5,19 +5,19 @@ use std::ops::RangeInclusive;
 use crate::leakage::leak::abridged;
 use crate::leakage::sites::Site;
 use crate::leakage::{Cause, Checker, Leak};
-use crate::view::Net;
+use crate::netlist::Wire;
 
-/// The leak of the XOR of `bits`, each a net in a cycle, which probes placed in `cycles` can see.
+/// The leak of the XOR of `bits`, each a wire in a cycle, which probes placed in `cycles` can see.
 pub(super) fn explain(
     checker: &Checker<'_>,
-    bits: &[(Net, usize)],
+    bits: &[(Wire, usize)],
     cycles: RangeInclusive<usize>,
     bias: f64,
 ) -> Leak {
-    let view = checker.view;
-    let own_wires: Vec<Site> = bits.iter().map(|&(net, _)| Site::on(net)).collect();
-    let sees = |(site, at): (&Site, usize), &(net, cycle): &(Net, usize)| {
-        site.reaches(net) && (at == cycle || at == cycle + 1)
+    let netlist = checker.netlist;
+    let own_wires: Vec<Site> = bits.iter().map(|&(wire, _)| Site::on(wire)).collect();
+    let sees = |(site, at): (&Site, usize), &(wire, cycle): &(Wire, usize)| {
+        site.reaches(wire) && (at == cycle || at == cycle + 1)
     };
     let sites = own_wires.iter().chain(checker.sites.all());
     let mut useful: Vec<(&Site, usize)> = sites
@@ -32,12 +32,17 @@ pub(super) fn explain(
     let probes = alone.chain(pairs).find(is_enough);
     let probes = probes.expect("each parity lies within one probe or two");
 
-    let name = |&(net, cycle): &(Net, usize)| format!("{} in cycle {cycle}", view.name(net));
+    let name =
+        |&(wire, cycle): &(Wire, usize)| format!("{} in cycle {cycle}", netlist.wire_name(wire));
     let names = abridged(&Vec::from_iter(bits.iter().map(name)));
     let subject = if bits.len() == 1 { "" } else { "the XOR of " };
     let describe = |(site, cycle): (&Site, usize)| {
-        let sees = site.sees.iter().flat_map(|&net| view.fan_in(net)).collect();
-        Site { sees, ..*site }.describe(view, Some(cycle))
+        let sees = site
+            .sees
+            .iter()
+            .flat_map(|&wire| netlist.fan_in(wire))
+            .collect();
+        Site { sees, ..*site }.describe(netlist, Some(cycle))
     };
     Leak {
         cause: Cause::SecretSeen,

@@ -7,14 +7,13 @@
 //! | File | Its job |
 //! |---|---|
 //! | `plan`, `relations` | Which parities to test |
-//! | `lower`, `batch` | The simulation |
+//! | `batch` | The simulation |
 //! | `plane`, `tally` | The counting |
 //! | `trial` | The runs, and the verdict |
 //! | `explain` | The report of a leak |
 
 mod batch;
 mod explain;
-mod lower;
 mod plan;
 mod plane;
 mod relations;
@@ -42,8 +41,8 @@ const MAX_PLANES: usize = 1 << 18;
 pub struct Statistics {
     /// The runs made, in both groups together. A leak ends the test early.
     pub runs: u64,
-    /// The places for a probe, less any that sees only a part of what another does. Each is probed
-    /// in every cycle.
+    /// How many places are probed, each in every cycle. A place is left out if a probe there sees only
+    /// a part of what another does.
     pub probes: usize,
     /// How many placed probes, or pairs of them, see a bit that changes with the tested secret.
     pub exposed: usize,
@@ -87,7 +86,8 @@ impl Checker<'_> {
         self.sample(experiment, sampling, Order::First)
     }
 
-    /// Looks for two probes, in any two cycles, that do. This suits an S-box over a few cycles.
+    /// Looks for two probes, in any two cycles, that together tell the two groups of `experiment` apart.
+    /// The work grows with the square of the circuit, so this suits an S-box over a few cycles.
     ///
     /// It tests the XOR of any two wires; of any pair of bits within one probe with any other bit;
     /// and the narrow and the constant parities of what two probes see together.
@@ -105,17 +105,17 @@ impl Checker<'_> {
         sampling: &Sampling<'_>,
         order: Order,
     ) -> Result<Statistics, CheckError> {
-        let stimulus = Stimulus::new(self.view, &self.roles, experiment)?;
-        let nets = self.view.nets().len();
+        let stimulus = Stimulus::new(self.netlist, &self.roles, experiment)?;
+        let wires = self.netlist.wires().len();
         let depth = match order {
             Order::First => 2,
-            Order::Second if stimulus.cycles.saturating_mul(nets) <= MAX_PLANES => stimulus.cycles,
+            Order::Second if stimulus.cycles.saturating_mul(wires) <= MAX_PLANES => stimulus.cycles,
             Order::Second => {
-                let limit = format!("its nets times its cycles are over {MAX_PLANES}");
+                let limit = format!("its wires times its cycles are over {MAX_PLANES}");
                 return Err(CheckError::TooLarge(limit));
             }
         };
-        let bench = Bench::new(self.view, stimulus, Layout { nets, depth });
+        let bench = Bench::new(self.netlist, stimulus, Layout { wires, depth });
         let plan = Plan::new(self, &bench, order, sampling.stream(u64::MAX))?;
         let windows = &plan.windows;
         let size = |window| Ok(plan.tally(window)?.len());

@@ -16,8 +16,8 @@ use super::relations::relations;
 use super::tally::Tally;
 use crate::leakage::sites::{self, Site};
 use crate::leakage::{CheckError, Checker};
+use crate::netlist::{Node, Wire};
 use crate::random::Random;
-use crate::view::{Net, Source};
 
 /// A probe with up to this many varying bits can have all its parities tested.
 const MAX_WHOLE_BITS: usize = 12;
@@ -56,8 +56,8 @@ pub(super) struct Plan {
     layout: Layout,
     pub(super) probes: Vec<Site>,
     /// For each input and flip-flop, those that some probe sees along with it, itself included.
-    neighbours: BTreeMap<Net, Vec<Net>>,
-    /// By cycle and net.
+    neighbours: BTreeMap<Wire, Vec<Wire>>,
+    /// By cycle and wire.
     activity: Vec<Vec<Activity>>,
     pub(super) windows: Vec<Window>,
 }
@@ -83,20 +83,19 @@ impl Plan {
             activity: Vec::new(),
             windows: Vec::new(),
         };
-        let tells_more = |source: &Source| match source {
-            Source::Logic(logic) => logic.inputs().len() > 1,
+        let tells_more = |wire: &Wire| match checker.netlist.node(*wire) {
+            Node::Gate(gate) => gate.inputs().len() > 1,
             _ => true,
         };
-        let nets = checker.view.nets().filter(|(_, source)| tells_more(source));
-        let nets: Vec<Net> = nets.map(|(net, _)| net).collect();
+        let wires: Vec<Wire> = checker.netlist.wires().filter(tells_more).collect();
         let mut pilot = Batch::new(bench, random.clone());
         let mut mirror = Batch::new(bench, random).with_groups_exchanged();
         for now in 0..stimulus.cycles {
-            rayon::join(|| pilot.advance(&nets), || mirror.advance(&nets));
-            let mut activities = vec![Activity::Still; bench.layout.nets];
-            for &net in &nets {
-                let bit = bench.layout.bit(net, now) as usize;
-                activities[net.index()] = activity(&pilot.planes[bit], &mirror.planes[bit]);
+            rayon::join(|| pilot.advance(&wires), || mirror.advance(&wires));
+            let mut activities = vec![Activity::Still; bench.layout.wires];
+            for &wire in &wires {
+                let bit = bench.layout.bit(wire, now) as usize;
+                activities[wire.index()] = activity(&pilot.planes[bit], &mirror.planes[bit]);
             }
             plan.activity.push(activities);
             let cycles = match order {
@@ -109,11 +108,11 @@ impl Plan {
         Ok(plan)
     }
 
-    /// The bits of `nets` in `cycle` that are not still, and whether each follows the secret.
-    fn bits(&self, nets: &[Net], cycle: usize) -> impl Iterator<Item = (Bit, bool)> {
-        nets.iter().filter_map(move |&net| {
-            let activity = self.activity[cycle][net.index()];
-            let bit = self.layout.bit(net, cycle);
+    /// The bits of `wires` in `cycle` that are not still, and whether each follows the secret.
+    fn bits(&self, wires: &[Wire], cycle: usize) -> impl Iterator<Item = (Bit, bool)> {
+        wires.iter().filter_map(move |&wire| {
+            let activity = self.activity[cycle][wire.index()];
+            let bit = self.layout.bit(wire, cycle);
             (activity != Activity::Still).then_some((bit, activity == Activity::FollowsSecret))
         })
     }
@@ -183,23 +182,23 @@ impl Plan {
     /// The parities of `window`, the shortest first.
     pub(super) fn tally(&self, window: &Window) -> Result<Tally, CheckError> {
         let mut tally = Tally::default();
-        let nets: Vec<Net> = (0..self.layout.nets).map(Net).collect();
-        let everywhere = |nets| -> Vec<(Bit, bool)> {
+        let wires: Vec<Wire> = (0..self.layout.wires).map(Wire::at).collect();
+        let everywhere = |wires| -> Vec<(Bit, bool)> {
             (window
                 .cycles
                 .clone()
-                .flat_map(|cycle| self.bits(nets, cycle)))
+                .flat_map(|cycle| self.bits(wires, cycle)))
             .collect()
         };
-        let wires: Vec<Bit> = partners(&everywhere(&nets), false).collect();
-        tally.add(&[], wires.iter().copied());
+        let exposed: Vec<Bit> = partners(&everywhere(&wires), false).collect();
+        tally.add(&[], exposed.iter().copied());
         match self.order {
             Order::First => self.for_each_pair(window.now, |(first, follows), seconds| {
                 tally.add(&[first], partners(seconds, follows));
             }),
             Order::Second => {
-                let sources: Vec<Net> = self.neighbours.keys().copied().collect();
-                self.add_across_probes(window, &wires, &everywhere(&sources), &mut tally)?;
+                let sources: Vec<Wire> = self.neighbours.keys().copied().collect();
+                self.add_across_probes(window, &exposed, &everywhere(&sources), &mut tally)?;
             }
         }
         for bits in &window.wholes {
@@ -217,9 +216,9 @@ impl Plan {
 
     /// Each bit in `cycle`, with the bits that a probe then sees along with it. No pair comes twice.
     fn for_each_pair(&self, cycle: usize, mut visit: impl FnMut((Bit, bool), &[(Bit, bool)])) {
-        for (&net, neighbours) in &self.neighbours {
-            for first in self.bits(&[net], cycle) {
-                let later = &neighbours[neighbours.partition_point(|&other| other <= net)..];
+        for (&wire, neighbours) in &self.neighbours {
+            for first in self.bits(&[wire], cycle) {
+                let later = &neighbours[neighbours.partition_point(|&other| other <= wire)..];
                 let before = cycle
                     .checked_sub(1)
                     .map(|cycle| self.bits(neighbours, cycle));
@@ -290,14 +289,14 @@ fn activity(Plane(pilot): &Plane, Plane(mirror): &Plane) -> Activity {
     }
 }
 
-fn neighbours(probes: &[Site]) -> BTreeMap<Net, Vec<Net>> {
-    let mut seen_with: BTreeMap<Net, Vec<Net>> = BTreeMap::new();
+fn neighbours(probes: &[Site]) -> BTreeMap<Wire, Vec<Wire>> {
+    let mut seen_with: BTreeMap<Wire, Vec<Wire>> = BTreeMap::new();
     for probe in probes {
-        for &net in &probe.sees {
-            let nets = seen_with.entry(net).or_default();
-            nets.extend(&probe.sees);
-            nets.sort();
-            nets.dedup();
+        for &wire in &probe.sees {
+            let wires = seen_with.entry(wire).or_default();
+            wires.extend(&probe.sees);
+            wires.sort();
+            wires.dedup();
         }
     }
     seen_with

@@ -10,7 +10,7 @@ use super::plane::RUNS;
 use super::tally::Tally;
 use crate::leakage::leak::MAX_LEAKS;
 use crate::leakage::{Checker, Sampling};
-use crate::view::Net;
+use crate::netlist::Wire;
 
 /// The counts are looked at after one part in so many of the runs. A leak then ends the test, and a
 /// parity that is far behind where a detectable bias would have it is dropped.
@@ -31,7 +31,7 @@ impl Trial<'_> {
     pub(super) fn run(&mut self, windows: &[Window], mut tallies: Vec<Tally>, fraction: f64) {
         let mut done = 0;
         for look in LOOKS.map(|part| self.batches.div_ceil(part)) {
-            let needed = self.needed_nets(windows, &tallies);
+            let needed = self.needed_wires(windows, &tallies);
             (done..look).into_par_iter().for_each(|index| {
                 self.simulate(index, windows, &tallies, &needed);
                 (self.sampling.on_progress)(fraction / self.batches as f64);
@@ -50,31 +50,31 @@ impl Trial<'_> {
         }
     }
 
-    /// By cycle, up to the last window's: the nets that are in some parity.
-    fn needed_nets(&self, windows: &[Window], tallies: &[Tally]) -> Vec<Vec<Net>> {
+    /// By cycle, up to the last window's: the wires that are in some parity.
+    fn needed_wires(&self, windows: &[Window], tallies: &[Tally]) -> Vec<Vec<Wire>> {
         let layout = self.bench.layout;
         let mut needed = Vec::new();
         for (window, tally) in windows.iter().zip(tallies) {
-            let mut is_used = vec![false; layout.nets * layout.depth];
+            let mut is_used = vec![false; layout.wires * layout.depth];
             tally.bits().for_each(|bit| is_used[bit as usize] = true);
             needed.resize(window.now + 1, Vec::new());
             for (bit, _) in (0..).zip(is_used).filter(|&(_, is_used)| is_used) {
-                let (net, cycle) = layout.moment(bit, window.now);
-                needed[cycle].push(net);
+                let (wire, cycle) = layout.moment(bit, window.now);
+                needed[cycle].push(wire);
             }
         }
-        for nets in &mut needed {
-            nets.sort();
-            nets.dedup();
+        for wires in &mut needed {
+            wires.sort();
+            wires.dedup();
         }
         needed
     }
 
-    fn simulate(&self, index: u64, windows: &[Window], tallies: &[Tally], needed: &[Vec<Net>]) {
+    fn simulate(&self, index: u64, windows: &[Window], tallies: &[Tally], needed: &[Vec<Wire>]) {
         let mut batch = Batch::new(self.bench, self.sampling.stream(index));
         let mut due = windows.iter().zip(tallies).peekable();
-        for (cycle, nets) in needed.iter().enumerate() {
-            batch.advance(nets);
+        for (cycle, wires) in needed.iter().enumerate() {
+            batch.advance(wires);
             if let Some((_, tally)) = due.next_if(|(window, _)| window.now == cycle) {
                 tally.count(&batch.planes);
             }

@@ -8,7 +8,7 @@ use crate::leakage::leak::MAX_LEAKS;
 use crate::leakage::masking::{Role, Shares, share_list};
 use crate::leakage::sites::{Place, Site};
 use crate::leakage::{Cause, Checker, Leak};
-use crate::view::{Net, Source, View};
+use crate::netlist::{Netlist, Node, Wire};
 
 pub(super) struct Audit<'a> {
     pub(super) checker: &'a Checker<'a>,
@@ -27,7 +27,7 @@ impl Audit<'_> {
     }
 
     fn leak(&self, cause: Cause, detail: String, sites: &[&Site]) -> Leak {
-        let probes = (sites.iter()).map(|site| site.describe(self.checker.view, None));
+        let probes = (sites.iter()).map(|site| site.describe(self.checker.netlist, None));
         Leak {
             cause,
             detail,
@@ -36,32 +36,41 @@ impl Audit<'_> {
     }
 
     fn shares_read(&self, site: &Site) -> Shares {
-        (self.groups.outer_sources(site)).fold(0, |all, net| all | self.share_of[net.index()])
+        (self.groups.outer_sources(site)).fold(0, |all, wire| all | self.share_of[wire.index()])
     }
 
     /// One source of each share that `site` reads, such as "x[0] of share 0 and x[8] of share 1".
     fn witnesses(&self, site: &Site) -> String {
         let mut by_share = BTreeMap::new();
-        for net in self.groups.outer_sources(site) {
-            by_share.entry(self.share_of[net.index()]).or_insert(net);
+        for wire in self.groups.outer_sources(site) {
+            by_share.entry(self.share_of[wire.index()]).or_insert(wire);
         }
         by_share.remove(&0);
-        let name =
-            |(share, net)| format!("{} of {}", self.checker.view.name(net), share_list(share));
+        let name = |(share, wire)| {
+            format!(
+                "{} of {}",
+                self.checker.netlist.wire_name(wire),
+                share_list(share)
+            )
+        };
         Vec::from_iter(by_share.into_iter().map(name)).join(" and ")
     }
 
     /// A gadget's random bits must be read by that gadget alone.
     pub(super) fn random_bits(&mut self) {
-        let Checker { view, roles, sites } = self.checker;
-        let mut users: BTreeMap<Net, BTreeMap<Option<usize>, &Site>> = BTreeMap::new();
+        let Checker {
+            netlist,
+            roles,
+            sites,
+        } = self.checker;
+        let mut users: BTreeMap<Wire, BTreeMap<Option<usize>, &Site>> = BTreeMap::new();
         for site in sites.all() {
-            for &net in site.sees.iter().filter(|&&n| roles.of(n) == Role::Random) {
-                let users = users.entry(net).or_default();
+            for &wire in site.sees.iter().filter(|&&n| roles.of(n) == Role::Random) {
+                let users = users.entry(wire).or_default();
                 users.entry(self.groups.around(site)).or_insert(site);
             }
         }
-        for (net, users) in users {
+        for (wire, users) in users {
             let is_public = users.contains_key(&None);
             self.result.public_random_bits += usize::from(is_public);
             if users.len() > 1 {
@@ -70,7 +79,8 @@ impl Audit<'_> {
                     false => "more than one gadget",
                 };
                 self.record(|audit| {
-                    let detail = format!("the random bit {} enters {places}", view.name(net));
+                    let detail =
+                        format!("the random bit {} enters {places}", netlist.wire_name(wire));
                     let sites: Vec<&Site> = users.into_values().take(2).collect();
                     audit.leak(Cause::RandomReused, detail, &sites)
                 });
@@ -85,7 +95,7 @@ impl Audit<'_> {
             let plain = site
                 .flip_flop()
                 .filter(|_| self.groups.around(site).is_none());
-            (site, plain.map_or(0, |net| self.share_of[net.index()]))
+            (site, plain.map_or(0, |wire| self.share_of[wire.index()]))
         });
         let outputs = (sites.outputs.iter().zip(&roles.outputs))
             .filter_map(|(site, &share)| Some((site, 1 << share?)));
@@ -107,7 +117,7 @@ impl Audit<'_> {
             format!("{sources} passes into {}", share_list(own))
         };
         let mut involved = site.sees.iter().copied().chain(site.flip_flop());
-        if !involved.any(|net| self.groups.looped.contains(&net)) {
+        if !involved.any(|wire| self.groups.looped.contains(&wire)) {
             return self.leak(Cause::SharesMeet, detail, &[site]);
         }
         detail += ", at flip-flops that are no gadget because they take their own output";
@@ -117,19 +127,19 @@ impl Audit<'_> {
     /// A probe on the XOR of a joined output's shares sees all that their own probes do. That must be
     /// the shares themselves, so no gate may stand between a flip-flop and the port.
     pub(super) fn joins(&mut self) {
-        let Checker { view, roles, .. } = self.checker;
+        let Checker { netlist, roles, .. } = self.checker;
         for &port in &roles.joined {
-            let nets = &view.outputs()[port].nets;
-            let width = nets.len() / roles.shares;
+            let wires = &netlist.outputs()[port].wires;
+            let width = wires.len() / roles.shares;
             self.result.joined_bits += width;
             for bit in 0..width {
-                let shares = || nets[bit..].iter().copied().step_by(width);
-                let sees = BTreeSet::from_iter(shares().flat_map(|net| view.fan_in(net)));
+                let shares = || wires[bit..].iter().copied().step_by(width);
+                let sees = BTreeSet::from_iter(shares().flat_map(|wire| netlist.fan_in(wire)));
                 let join = Site {
                     place: Place::Output { port, bit },
                     sees: Vec::from_iter(sees),
                 };
-                if self.shares_read(&join) != 0 && !shares().all(|net| is_settled(view, net)) {
+                if self.shares_read(&join) != 0 && !shares().all(|wire| is_settled(netlist, wire)) {
                     self.record(|audit| {
                         let behind = audit.witnesses(&join);
                         let detail = format!("through glitches, an output's join shows {behind}");
@@ -141,23 +151,27 @@ impl Audit<'_> {
     }
 
     /// No share may reach a public output, a source of random bits or an enable.
-    pub(super) fn public_nets(&mut self) {
-        let Checker { view, roles, sites } = self.checker;
+    pub(super) fn public_wires(&mut self) {
+        let Checker {
+            netlist,
+            roles,
+            sites,
+        } = self.checker;
         let mut public = Vec::new();
         for (site, share) in sites.outputs.iter().zip(&roles.outputs) {
             public.extend(share.is_none().then(|| (site.clone(), "a public output")));
         }
         let mut enables = BTreeSet::new();
-        for (&net, site) in &sites.flip_flops {
-            if roles.of(net) == Role::Random {
+        for (&wire, site) in &sites.flip_flops {
+            if roles.of(wire) == Role::Random {
                 public.push((site.clone(), "a source of random bits"));
             }
-            if let Source::Register { enable, .. } = *view.source(net) {
+            if let Node::Register { enable, .. } = *netlist.node(wire) {
                 enables.insert(enable);
             }
         }
         for enable in enables {
-            let sees = view.fan_in(enable);
+            let sees = netlist.fan_in(enable);
             let site = Site {
                 sees,
                 ..Site::on(enable)
@@ -176,7 +190,7 @@ impl Audit<'_> {
 
     pub(super) fn gadgets(&mut self) {
         let (sites, groups) = (&self.checker.sites, self.groups);
-        let read_outside: BTreeSet<Net> = (sites.all())
+        let read_outside: BTreeSet<Wire> = (sites.all())
             .flat_map(|site| groups.outer_sources(site))
             .collect();
         for (index, group) in groups.gadgets.iter().enumerate() {
@@ -187,11 +201,11 @@ impl Audit<'_> {
                 is_proved: false,
                 probe_sets: 0,
             };
-            let mut own_sites = group.flip_flops.iter().map(|net| &sites.flip_flops[net]);
+            let mut own_sites = group.flip_flops.iter().map(|wire| &sites.flip_flops[wire]);
             // One that reads two shares at once has been reported already.
             if own_sites.all(|site| self.shares_read(site).count_ones() <= 1) {
-                match group.prove(self.checker, self.share_of, |net| {
-                    read_outside.contains(&net)
+                match group.prove(self.checker, self.share_of, |wire| {
+                    read_outside.contains(&wire)
                 }) {
                     Ok(verdict) => {
                         gadget.probe_sets = verdict.proof.probe_sets;
@@ -248,10 +262,10 @@ impl Audit<'_> {
     }
 }
 
-/// Whether only buffers and inverters stand between `net` and its source, so that it cannot glitch.
-fn is_settled(view: &View<'_>, net: Net) -> bool {
-    match view.source(net) {
-        Source::Logic(logic) => matches!(*logic.inputs(), [only] if is_settled(view, only)),
+/// Whether only buffers and inverters stand between `wire` and its source, so that it cannot glitch.
+fn is_settled(netlist: &Netlist, wire: Wire) -> bool {
+    match netlist.node(wire) {
+        Node::Gate(gate) => matches!(*gate.inputs(), [only] if is_settled(netlist, only)),
         _ => true,
     }
 }

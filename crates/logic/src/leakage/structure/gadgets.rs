@@ -10,60 +10,61 @@ use crate::leakage::exact::{Part, Verdict};
 use crate::leakage::masking::{Role, Shares};
 use crate::leakage::sites::Site;
 use crate::leakage::{CheckError, Checker, Notion};
-use crate::view::{Net, Source};
+use crate::netlist::{Node, Wire};
 
 /// How many gates of the logic before a gadget each attempt at its proof takes in. The first takes
-/// the nets that enter as unrelated, which is enough unless a mapper has made use of a relation.
+/// the wires that enter as unrelated, which is enough unless a mapper has made use of a relation.
 const DEPTHS: [usize; 4] = [0, 1, 3, usize::MAX];
 
 /// Flip-flops of one block that are linked by the random bits that they read, or read each other.
 pub(super) struct Group {
     pub(super) block: String,
     /// Each after those that it reads.
-    pub(super) flip_flops: Vec<Net>,
-    pub(super) random: BTreeSet<Net>,
+    pub(super) flip_flops: Vec<Wire>,
+    pub(super) random: BTreeSet<Wire>,
 }
 
 pub(super) struct Groups {
     pub(super) gadgets: Vec<Group>,
     /// The index of each flip-flop's gadget.
-    pub(super) gadget_of: BTreeMap<Net, usize>,
+    pub(super) gadget_of: BTreeMap<Wire, usize>,
     /// The flip-flops of groups that feed themselves. Their random bits count as public.
-    pub(super) looped: BTreeSet<Net>,
+    pub(super) looped: BTreeSet<Wire>,
 }
 
 impl Groups {
     pub(super) fn find(checker: &Checker<'_>) -> Self {
-        let Checker { view, roles, sites } = checker;
-        let block_of = |&net: &Net| {
-            let name = view.name(net);
-            (net, name.rsplit_once('.').unwrap_or_default().0.to_owned())
+        let Checker {
+            netlist,
+            roles,
+            sites,
+        } = checker;
+        let block_of = |&wire: &Wire| {
+            let name = netlist.wire_name(wire);
+            (wire, name.rsplit_once('.').unwrap_or_default().0.to_owned())
         };
-        let blocks: BTreeMap<Net, String> = sites.flip_flops.keys().map(block_of).collect();
-        let is_random = |net: Net| roles.of(net) == Role::Random;
-        let joins = |net: Net, reader: Net| {
-            !is_random(reader) && (is_random(net) || blocks[&net] == blocks[&reader])
+        let blocks: BTreeMap<Wire, String> = sites.flip_flops.keys().map(block_of).collect();
+        let is_random = |wire: Wire| roles.of(wire) == Role::Random;
+        let joins = |wire: Wire, reader: Wire| {
+            !is_random(reader) && (is_random(wire) || blocks[&wire] == blocks[&reader])
         };
-        let random = view
-            .nets()
-            .map(|(net, _)| net)
-            .filter(|&net| is_random(net));
+        let random = netlist.wires().filter(|&wire| is_random(wire));
         let reached = sites.downstream(random, joins);
 
-        let mut classes = Classes::new(view.nets().len());
-        for &net in &reached {
+        let mut classes = Classes::new(netlist.wires().len());
+        for &wire in &reached {
             let mut first_in_block = BTreeMap::new();
-            for &reader in sites.readers(net).iter().filter(|&&r| joins(net, r)) {
-                let partner = if is_random(net) { reader } else { net };
+            for &reader in sites.readers(wire).iter().filter(|&&r| joins(wire, r)) {
+                let partner = if is_random(wire) { reader } else { wire };
                 classes.join(
                     *first_in_block.entry(&blocks[&reader]).or_insert(partner),
                     reader,
                 );
             }
         }
-        let mut members: BTreeMap<Net, Vec<Net>> = BTreeMap::new();
-        for net in reached.into_iter().filter(|&net| !is_random(net)) {
-            members.entry(classes.leader(net)).or_default().push(net);
+        let mut members: BTreeMap<Wire, Vec<Wire>> = BTreeMap::new();
+        for wire in reached.into_iter().filter(|&wire| !is_random(wire)) {
+            members.entry(classes.leader(wire)).or_default().push(wire);
         }
         let mut groups = Self {
             gadgets: Vec::new(),
@@ -75,13 +76,13 @@ impl Groups {
                 groups.looped.extend(members);
                 continue;
             };
-            let read = members.iter().flat_map(|net| &sites.flip_flops[net].sees);
+            let read = members.iter().flat_map(|wire| &sites.flip_flops[wire].sees);
             let index = groups.gadgets.len();
-            (groups.gadget_of).extend(members.iter().map(|&net| (net, index)));
+            (groups.gadget_of).extend(members.iter().map(|&wire| (wire, index)));
             groups.gadgets.push(Group {
                 block: blocks[&leader].clone(),
                 flip_flops,
-                random: read.copied().filter(|&net| is_random(net)).collect(),
+                random: read.copied().filter(|&wire| is_random(wire)).collect(),
             });
         }
         groups
@@ -93,9 +94,9 @@ impl Groups {
     }
 
     /// What `site` sees, but for the flip-flops of its own gadget.
-    pub(super) fn outer_sources(&self, site: &Site) -> impl Iterator<Item = Net> {
+    pub(super) fn outer_sources(&self, site: &Site) -> impl Iterator<Item = Wire> {
         let own = self.around(site);
-        let is_outer = move |net: &Net| own.is_none() || self.gadget_of.get(net).copied() != own;
+        let is_outer = move |wire: &Wire| own.is_none() || self.gadget_of.get(wire).copied() != own;
         site.sees.iter().copied().filter(is_outer)
     }
 }
@@ -107,18 +108,19 @@ impl Group {
         &self,
         checker: &Checker<'_>,
         share_of: &[Shares],
-        is_output: impl Fn(Net) -> bool,
+        is_output: impl Fn(Wire) -> bool,
     ) -> Result<Verdict, CheckError> {
         let cone = self.cone(checker, share_of);
-        let outputs = self.flip_flops.iter().filter(|&&net| is_output(net));
+        let outputs = self.flip_flops.iter().filter(|&&wire| is_output(wire));
         let outputs: Vec<_> = outputs
-            .map(|&net| (share_of[net.index()].ilog2() as usize, Site::on(net)))
+            .map(|&wire| (share_of[wire.index()].ilog2() as usize, Site::on(wire)))
             .collect();
         let attempt = |depth| {
             let inputs = self.inputs(checker, &cone, depth);
-            let before = |&net| Site::before(checker.view, net, |net| inputs.contains_key(&net));
+            let before =
+                |&wire| Site::before(checker.netlist, wire, |wire| inputs.contains_key(&wire));
             let part = Part {
-                view: checker.view,
+                netlist: checker.netlist,
                 shares: checker.roles.shares,
                 probes: self.flip_flops.iter().map(before).collect(),
                 inputs,
@@ -138,68 +140,68 @@ impl Group {
         Ok(verdict)
     }
 
-    /// Every net that leads to the gadget's flip-flops within a cycle. One that is computed from
+    /// Every wire that leads to the gadget's flip-flops within a cycle. One that is computed from
     /// outside sources alone comes with their shares.
-    fn cone(&self, checker: &Checker<'_>, share_of: &[Shares]) -> BTreeMap<Net, Option<Shares>> {
-        let view = checker.view;
-        let (mut pending, mut nets) = (BTreeSet::new(), Vec::new());
+    fn cone(&self, checker: &Checker<'_>, share_of: &[Shares]) -> BTreeMap<Wire, Option<Shares>> {
+        let netlist = checker.netlist;
+        let (mut pending, mut wires) = (BTreeSet::new(), Vec::new());
         for &flip_flop in &self.flip_flops {
-            if let Source::Register { next, .. } = view.source(flip_flop) {
+            if let Node::Register { next, .. } = netlist.node(flip_flop) {
                 pending.insert(*next);
             }
         }
-        while let Some(net) = pending.pop_last() {
-            if let Source::Logic(logic) = view.source(net) {
-                pending.extend(logic.inputs());
+        while let Some(wire) = pending.pop_last() {
+            if let Node::Gate(gate) = netlist.node(wire) {
+                pending.extend(gate.inputs());
             }
-            nets.push(net);
+            wires.push(wire);
         }
         let mut cone = BTreeMap::new();
-        for net in nets.into_iter().rev() {
-            let shares = match view.source(net) {
-                Source::Logic(logic) => {
-                    (logic.inputs().iter()).try_fold(0, |all, input| Some(all | cone[input]?))
+        for wire in wires.into_iter().rev() {
+            let shares = match netlist.node(wire) {
+                Node::Gate(gate) => {
+                    (gate.inputs().iter()).try_fold(0, |all, input| Some(all | cone[input]?))
                 }
-                _ if self.random.contains(&net) || self.flip_flops.contains(&net) => None,
-                _ => Some(share_of[net.index()]),
+                _ if self.random.contains(&wire) || self.flip_flops.contains(&wire) => None,
+                _ => Some(share_of[wire.index()]),
             };
-            cone.insert(net, shares);
+            cone.insert(wire, shares);
         }
         cone
     }
 
-    /// The nets at which the gadget begins, if it takes in `depth` gates of the logic before it.
+    /// The wires at which the gadget begins, if it takes in `depth` gates of the logic before it.
     /// That logic works within one share, so the gadget is PINI with it if it is without.
     fn inputs(
         &self,
         checker: &Checker<'_>,
-        cone: &BTreeMap<Net, Option<Shares>>,
+        cone: &BTreeMap<Wire, Option<Shares>>,
         depth: usize,
-    ) -> BTreeMap<Net, Role> {
+    ) -> BTreeMap<Wire, Role> {
         let mut inputs: BTreeMap<_, _> = self.random.iter().map(|&n| (n, Role::Random)).collect();
         let mut gates_left = BTreeMap::new();
-        for (&net, &shares) in cone.iter().rev() {
-            let Some(left) = shares.map_or(Some(depth), |_| gates_left.get(&net).copied()) else {
+        for (&wire, &shares) in cone.iter().rev() {
+            let Some(left) = shares.map_or(Some(depth), |_| gates_left.get(&wire).copied()) else {
                 continue;
             };
-            let source = checker.view.source(net);
-            if let Source::Logic(logic) = source {
-                // Buffers and inverters are free, since a net and its complement often both enter.
-                let cost = usize::from(shares.is_some() && logic.inputs().len() > 1);
+            let source = checker.netlist.node(wire);
+            if let Node::Gate(gate) = source {
+                // Buffers and inverters are free, since a wire and its complement often both enter.
+                let cost = usize::from(shares.is_some() && gate.inputs().len() > 1);
                 if let Some(left) = left.checked_sub(cost) {
-                    for &input in logic.inputs() {
+                    for &input in gate.inputs() {
                         let most = gates_left.entry(input).or_insert(left);
                         *most = left.max(*most);
                     }
                     continue;
                 }
             }
-            if let Some(shares) = shares.filter(|_| !matches!(source, Source::Constant(_))) {
+            if let Some(shares) = shares.filter(|_| !matches!(source, Node::Constant(_))) {
                 let role = shares.checked_ilog2().map(|share| Role::Share {
                     share: share as usize,
-                    first: net,
+                    first: wire,
                 });
-                inputs.insert(net, role.unwrap_or(Role::Public));
+                inputs.insert(wire, role.unwrap_or(Role::Public));
             }
         }
         inputs

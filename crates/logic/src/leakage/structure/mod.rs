@@ -26,11 +26,12 @@ pub struct Structure {
     pub public_flip_flops: usize,
     /// The random bits in use outside the gadgets. The proof holds even if the attacker knows them.
     pub public_random_bits: usize,
-    /// The bits of the [joined](super::Masking::joined) outputs, whose joins the proof takes in.
+    /// How many bits the [joined](super::Masking::joined) outputs have. For each, the proof also covers
+    /// the XOR of its shares.
     pub joined_bits: usize,
     /// In how many places the proof fails. The design is proved secure if there are none.
     pub faults: usize,
-    /// The first few of those.
+    /// Descriptions of the first few faults.
     pub leaks: Vec<Leak>,
 }
 
@@ -69,11 +70,11 @@ impl Checker<'_> {
         };
         audit.random_bits();
         let holders: Vec<&Site> = (carriers.iter())
-            .filter_map(|net| self.sites.flip_flops.get(net))
+            .filter_map(|wire| self.sites.flip_flops.get(wire))
             .collect();
         audit.shares_apart(&holders);
         audit.joins();
-        audit.public_nets();
+        audit.public_wires();
         audit.gadgets();
         Structure {
             share_flip_flops: holders.len() - groups.gadget_of.len(),

@@ -91,7 +91,6 @@ impl SumGraph {
             numbers.insert(value(gate), program.push(a.min(b), a.max(b)));
         }
         let number = |output: &Option<Signal>| output.map(|signal| numbers[&value(signal)]);
-        program.outputs = self.outputs.iter().map(number).collect();
-        program
+        program.with_outputs(self.outputs.iter().map(number).collect())
     }
 }

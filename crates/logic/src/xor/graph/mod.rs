@@ -3,6 +3,9 @@
 //! The circuit can be held to a [`Group`] of symmetries. A node then stands for a gate and all its
 //! images, so one move rewires them all, and a circulant's circuit has a quarter of the nodes.
 //! Without symmetry a node is one gate.
+//!
+//! This is the searches' own working copy. A `Netlist` has neither symmetries nor the table of sums that
+//! makes a move take constant time, so a search turns its graph into one only when it has a result.
 
 mod convert;
 mod depth;

@@ -67,14 +67,14 @@ fn winner(climb: &Climb, mut programs: Vec<Program>, random: &mut Random) -> Opt
 /// both its nibbles are, so that is MDS too.
 fn on_both_nibbles(half: &Program) -> Program {
     let mut program = Program::new(&vec![0; 2 * half.inputs()]);
-    program.outputs = vec![None; program.inputs()];
+    let mut both = vec![None; program.inputs()];
     for shift in [0, NIBBLE] {
         let place = |bit: usize| bit / NIBBLE * 2 * NIBBLE + shift + bit % NIBBLE;
         let inputs: Vec<_> = (0..half.inputs()).map(|bit| Some(place(bit))).collect();
         let outputs = half.apply(&inputs, None, |a, b| Some(program.push(a?, b?)));
         for (bit, output) in outputs.into_iter().enumerate() {
-            program.outputs[place(bit)] = output;
+            both[place(bit)] = output;
         }
     }
-    program
+    program.with_outputs(both)
 }

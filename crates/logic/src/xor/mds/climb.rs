@@ -110,8 +110,7 @@ fn in_basis(program: &Program, change: &BasisChange) -> Program {
     for &(to, from) in &change.after {
         signals[to] = next.push(signals[to], signals[from]);
     }
-    next.outputs = signals.into_iter().map(Some).collect();
-    next
+    next.with_outputs(signals.into_iter().map(Some).collect())
 }
 
 /// `program`, in which the outputs that miss their deadlines are built anew from the inputs.
@@ -133,8 +132,6 @@ fn on_time(
     let rebuilt = greedy::share_pairs(&matrix, &program.arrivals, deadlines, random);
     let inputs: Vec<_> = (0..program.inputs()).map(Some).collect();
     let outputs = rebuilt.apply(&inputs, None, |a, b| Some(program.push(a?, b?)));
-    for (old, new) in program.outputs.iter_mut().zip(outputs) {
-        *old = new.or(*old);
-    }
-    program
+    let outputs = outputs.into_iter().zip(program.outputs());
+    program.with_outputs(outputs.map(|(new, old)| new.or(old)).collect())
 }

@@ -183,6 +183,5 @@ pub(super) fn find(goal: &Goal, random: &mut Random) -> Option<Program> {
     let outputs = best?
         .1
         .apply(goal.word_bits, |bit| bit, |a, b| program.push(a, b));
-    program.outputs = outputs.into_iter().map(Some).collect();
-    Some(program)
+    Some(program.with_outputs(outputs.into_iter().map(Some).collect()))
 }

@@ -3,29 +3,27 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use hadamix_logic::cells::{Goal, Library, Mapper};
-use hadamix_logic::view::{Net, Source, View};
+use hadamix_logic::netlist::Wire;
+use hadamix_logic::view::View;
 
 use super::circuits::{Circuit, chain};
 use crate::mapping::random_circuit;
 
 /// What a probe sees at each output and before each flip-flop. Any other probe sees part of that.
 fn sights(view: &View) -> BTreeMap<String, BTreeSet<String>> {
-    let names = |nets: &[Net]| {
-        let sources = nets.iter().flat_map(|&net| view.fan_in(net));
-        sources.map(|net| view.name(net)).collect()
+    let names = |wires: &[Wire]| {
+        let sources = wires.iter().flat_map(|&wire| view.fan_in(wire));
+        sources.map(|wire| view.wire_name(wire)).collect()
     };
     let mut sights = BTreeMap::new();
     for port in view.outputs() {
-        for (bit, &net) in port.nets.iter().enumerate() {
-            sights.insert(format!("output {} {bit}", port.name), names(&[net]));
+        for (bit, &wire) in port.wires.iter().enumerate() {
+            sights.insert(format!("output {} {bit}", port.name), names(&[wire]));
         }
     }
-    for (net, source) in view.nets() {
-        if let Source::Register { next, enable, .. } = *source {
-            let holds = *view.source(enable) != Source::Constant(true);
-            let reads = [next, enable, if holds { net } else { next }];
-            sights.insert(view.name(net), names(&reads));
-        }
+    for (wire, next, enable) in view.registers() {
+        let reads = [next, enable, if enable == Wire::ONE { next } else { wire }];
+        sights.insert(view.wire_name(wire), names(&reads));
     }
     sights
 }
