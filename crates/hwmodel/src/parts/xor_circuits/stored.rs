@@ -81,8 +81,8 @@ pub(crate) mod update {
     pub(crate) fn paragraph(request: &Request, first_user: &str) -> String {
         let program: Program = find(request).unwrap_or_else(|| request.search(LONG_SEARCH));
         let line = |words: Vec<String>| words.join(" ");
-        let gates = program.gates().iter().map(|[a, b]| format!("{a}^{b}"));
-        let outputs = program.outputs().iter();
+        let gates = program.gates().into_iter().map(|[a, b]| format!("{a}^{b}"));
+        let outputs = program.outputs().into_iter();
         let outputs = outputs.map(|signal| signal.expect("no row of a layer is zero").to_string());
         format!(
             "# {first_user}: {} XORs, against {} after the first pass\narrivals {}\ngates {}\noutputs {}\n",

@@ -45,12 +45,12 @@ fn statements(program: &Program, define: fn(&str, &str) -> String) -> (String, V
         Some(gate) => format!("t{gate}"),
         None => format!("x[{signal}]"),
     };
-    let line = |(signal, &[a, b]): (usize, &[usize; 2])| {
+    let line = |(signal, [a, b]): (usize, [usize; 2])| {
         let sum = format!("{} ^ {}", name(a), name(b));
         format!("    {}\n", define(&name(signal), &sum))
     };
     let gates = (program.inputs()..).zip(program.gates()).map(line);
-    let outputs = program.outputs().iter();
+    let outputs = program.outputs().into_iter();
     let outputs = outputs.map(|output| output.map_or_else(|| "0".to_owned(), name));
     (gates.collect(), outputs.collect())
 }
