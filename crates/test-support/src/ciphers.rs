@@ -1,12 +1,12 @@
-//! Checks that apply to any block cipher.
-
-use std::{collections::HashMap, path::Path};
+//! Known answers, and checks that apply to any block cipher.
 
 use cipher::{Array, BlockCipherDecrypt, BlockCipherEncrypt, typenum::Unsigned};
 #[cfg(feature = "ciphers")]
 pub use proptest;
 #[cfg(feature = "ciphers")]
 use proptest::test_runner::{Config, RngSeed};
+
+pub use crate::responses::{Record, records, vectors};
 
 /// The most blocks that [`assert_matches`] uses.
 pub const MOST_BLOCKS: usize = 139;
@@ -22,45 +22,6 @@ pub fn seeded(cases: u32) -> Config {
         max_shrink_iters: 64,
         ..Config::default()
     }
-}
-
-/// One record of a response file.
-pub struct Record(HashMap<String, String>);
-
-impl Record {
-    /// A hexadecimal field.
-    pub fn bytes(&self, field: &str) -> Vec<u8> {
-        hex::decode(&self.0[field]).unwrap()
-    }
-
-    /// A decimal field.
-    pub fn number(&self, field: &str) -> usize {
-        self.0[field].parse().unwrap()
-    }
-}
-
-/// The records of a well-formed response file, of which there must be some. The cipher crates use
-/// this and not the command line's reader, so that their tests build quickly for any target.
-pub fn records(path: impl AsRef<Path>) -> Vec<Record> {
-    let mut records: Vec<Record> = Vec::new();
-    let text = std::fs::read_to_string(path).unwrap();
-    for (name, value) in text.lines().filter_map(|line| line.split_once('=')) {
-        if name.trim() == "COUNT" {
-            records.push(Record(HashMap::new()));
-        } else if let Some(record) = records.last_mut() {
-            record.0.insert(name.trim().into(), value.trim().into());
-        }
-    }
-    assert!(!records.is_empty());
-    records
-}
-
-/// The records of one of the project's own files of known answers.
-pub fn vectors(name: &str) -> Vec<Record> {
-    records(format!(
-        "{}/../../vectors/{name}.rsp",
-        env!("CARGO_MANIFEST_DIR")
-    ))
 }
 
 /// Checks that the first `count` blocks of `plain` and `encrypted` map to each other: in place,

@@ -1,9 +1,12 @@
-//! Finds the outside files and programs that some tests need.
+//! What the tests of several crates share.
 //!
-//! A test that lacks one says so and passes, unless `HADAMIX_NO_SKIP=1` makes that a failure.
+//! The functions at this level find the outside files and programs that some tests need. A test that
+//! lacks one says so and passes, unless `HADAMIX_NO_SKIP=1` makes that a failure.
 #![forbid(unsafe_code)]
 
 pub mod ciphers;
+pub mod modules;
+mod responses;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

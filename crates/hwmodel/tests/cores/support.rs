@@ -179,27 +179,11 @@ pub(crate) fn aes_crate(operation: Operation, key: &[u8], block: Block) -> Block
 
 /// The records of a well-formed, single-block ECB response file that suit `spec`.
 fn response_file(path: &Path, spec: &Spec) -> Vec<Vector> {
-    let text = std::fs::read_to_string(path).unwrap();
-    let field = |name: &'static str| {
-        let hex = |value: &str| {
-            (0..value.len())
-                .step_by(2)
-                .map(|at| u8::from_str_radix(&value[at..at + 2], 16).unwrap())
-                .collect()
-        };
-        text.lines()
-            .filter_map(move |line| line.trim().strip_prefix(name))
-            .map::<Vec<u8>, _>(hex)
-    };
     let mut vectors = Vec::new();
-    for ((key, plaintext), ciphertext) in field("KEY = ")
-        .zip(field("PLAINTEXT = "))
-        .zip(field("CIPHERTEXT = "))
-    {
-        let (plaintext, ciphertext) = (
-            plaintext.try_into().unwrap(),
-            ciphertext.try_into().unwrap(),
-        );
+    for record in test_support::ciphers::records(path) {
+        let key = record.bytes("KEY");
+        let [plaintext, ciphertext] =
+            ["PLAINTEXT", "CIPHERTEXT"].map(|field| record.bytes(field).try_into().unwrap());
         vectors.push(Vector {
             operation: Operation::Encrypt,
             key: key.clone(),
