@@ -83,3 +83,11 @@ fn without_comment(line: &str) -> &str {
         _ => line,
     }
 }
+
+/// Writes a field of a report as one string of hex digits.
+pub(crate) fn serialize<S: serde::Serializer>(
+    bytes: &[u8],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&::hex::encode(bytes))
+}

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
+pub mod block;
 pub mod container;
 pub mod heat_map;
 pub mod hex;
@@ -8,7 +9,6 @@ pub mod hw;
 pub mod kat;
 pub mod raw;
 pub mod rsp;
-#[doc(hidden)]
 pub mod speed;
 pub mod text;
 pub mod wrapping;
@@ -17,7 +17,10 @@ mod ciphers;
 mod mode;
 mod pipeline;
 
-pub use ciphers::{Cipher, CipherError, CipherName, Options, Repair, Step};
+pub use ciphers::{
+    Cipher, CipherChoice, CipherError, CipherName, Options, Repair, Step, Weakness,
+    available_backends, has_spare_bits,
+};
 pub use mode::{Direction, Mode};
 #[doc(hidden)]
 pub use pipeline::OnFailure;

@@ -24,6 +24,15 @@ use crate::{Cipher, Direction, Mode, OnFailure, StreamError};
 /// Small enough for a core's cache, and large enough that handing it over costs little.
 const PIECE_SIZE: usize = 256 << 10;
 
+/// Fails, with the reason, for a mode that cannot run on a stream.
+pub fn check_mode(mode: Mode) -> Result<(), Error> {
+    match mode {
+        Mode::Gcm => Err(Error::GcmStream),
+        Mode::Xts => Err(Error::XtsStream),
+        _ => Ok(()),
+    }
+}
+
 /// A cipher in a mode, at some point of a message.
 #[derive(Clone, Debug)]
 pub struct Stream<'a> {
@@ -35,13 +44,15 @@ pub struct Stream<'a> {
 }
 
 impl<'a> Stream<'a> {
-    /// Starts a message. Every mode but ECB needs an IV of exactly one block.
+    /// Starts a message in one of the [classic modes](Mode::CLASSIC). Every one but ECB needs an IV of
+    /// exactly one block.
     pub fn new(
         cipher: &'a Cipher,
         mode: Mode,
         direction: Direction,
         iv: Option<&[u8]>,
     ) -> Result<Self, Error> {
+        check_mode(mode)?;
         let (expected, given) = (cipher.block_size(), iv.map(<[u8]>::len));
         if mode == Mode::Ecb && iv.is_some() {
             return Err(Error::UnexpectedIv);
@@ -90,8 +101,8 @@ impl<'a> Stream<'a> {
         self.run_reporting(&mut input, &mut output, &|error| error)
     }
 
-    /// Fails if [`run`](Self::run) would at the end of an input of `length` bytes, whatever they are.
-    #[doc(hidden)]
+    /// Checks that an input of `length` bytes suits the mode. If it does not, [`run`](Self::run) would
+    /// fail too, but only at the input's end.
     pub fn check_input_length(&self, length: u64) -> Result<(), Error> {
         if self.padded && self.direction == Direction::Encrypt {
             return Ok(());
@@ -99,7 +110,8 @@ impl<'a> Stream<'a> {
         self.check_length(length)
     }
 
-    /// [`run`](Self::run), with early word of a failure.
+    /// Does what [`run`](Self::run) does, and calls `on_failure` as soon as anything fails, even while
+    /// the input is stalled.
     #[doc(hidden)]
     pub fn run_reporting(
         self,

@@ -34,25 +34,55 @@ fn hadamard(layer: &LinearLayer) -> Option<Layer> {
     Some(hadamard.ok()?.with_shift_rows(shift_rows))
 }
 
-/// `scheme` is the layer's [`built_in`] cipher. The diffusion is for the caller to check.
-pub(super) fn fastest(
-    layer: &LinearLayer,
-    scheme: Option<Scheme>,
-    key: &[u8],
+/// The library's three kinds of kernel, the fastest first.
+pub(super) enum Kernels {
+    BuiltIn(Scheme),
+    Hadamard(Layer),
+    AnyLayer,
+}
+
+/// All that it takes to make a cipher of the AES family from a key.
+pub(super) struct AesSetup<'a> {
+    pub(super) kernels: Kernels,
+    layer: &'a LinearLayer,
     rounds: usize,
     backend: Backend,
-) -> Result<Box<dyn Engine>, Error> {
-    if rounds == full_rounds(key) {
-        if let Some(scheme) = scheme {
-            return Ok(Box::new(DynAes::new_weak(scheme, key, backend)?));
-        }
-        if let Some(hadamard) = hadamard(layer) {
-            return Ok(Box::new(SecretMatrixAes::new_weak(
-                &hadamard, key, backend,
-            )?));
+}
+
+impl<'a> AesSetup<'a> {
+    /// Picks the kernels for keys as long as `key`. `scheme` is the layer's [`built_in`] cipher.
+    pub(super) fn new(
+        layer: &'a LinearLayer,
+        scheme: Option<Scheme>,
+        key: &[u8],
+        rounds: usize,
+        backend: Backend,
+    ) -> Self {
+        let kernels = match scheme {
+            _ if rounds != full_rounds(key) => Kernels::AnyLayer,
+            Some(scheme) => Kernels::BuiltIn(scheme),
+            None => hadamard(layer).map_or(Kernels::AnyLayer, Kernels::Hadamard),
+        };
+        Self {
+            kernels,
+            layer,
+            rounds,
+            backend,
         }
     }
-    Ok(Box::new(AnyLayerAes::new_weak(
-        layer, key, rounds, backend,
-    )?))
+
+    /// The cipher for the classic modes. The caller must check its diffusion.
+    pub(super) fn weak(&self, key: &[u8]) -> Result<Box<dyn Engine>, Error> {
+        let Self {
+            layer,
+            rounds,
+            backend,
+            ..
+        } = *self;
+        Ok(match &self.kernels {
+            Kernels::BuiltIn(scheme) => Box::new(DynAes::new_weak(*scheme, key, backend)?),
+            Kernels::Hadamard(layer) => Box::new(SecretMatrixAes::new_weak(layer, key, backend)?),
+            Kernels::AnyLayer => Box::new(AnyLayerAes::new_weak(layer, key, rounds, backend)?),
+        })
+    }
 }

@@ -1,6 +1,7 @@
 //! Why a cipher cannot be made.
 
 use super::CipherName;
+use crate::Mode;
 
 /// Why a cipher cannot be made. No message quotes a key.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -32,4 +33,16 @@ pub enum CipherError {
          to study it, use `Cipher::new_weak` or `Cipher::with_layer_weak`"
     )]
     WeakDiffusion,
+    /// The mode is GCM or XTS, and the cipher never reaches full diffusion.
+    #[error("the cipher never reaches full diffusion, so {0} would leak plaintext")]
+    WeakInMode(Mode),
+    /// The mode is GCM or XTS, and the cipher is FALCON.
+    #[error("{0} is defined only for blocks of 16 bytes, and those of falcon have 32")]
+    BlockSize(Mode),
+    /// The key of XTS has this many bytes, which are not two keys of the AES family.
+    #[error("xts takes two keys in one, which is 32, 48 or 64 bytes, not {0}")]
+    XtsKey(usize),
+    /// The cipher crate does not have the mode yet.
+    #[error("{0} is not in this build")]
+    NotBuilt(Mode),
 }

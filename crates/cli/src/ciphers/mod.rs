@@ -1,9 +1,14 @@
 //! Ciphers picked at run time.
 
 mod aes_engine;
+mod choice;
 mod diffusion;
 mod error;
+mod gcm;
 mod name;
+mod trace;
+mod weakness;
+mod xts;
 
 use std::fmt;
 
@@ -12,11 +17,17 @@ use hadamix_gf256::{Backend, LinearLayer};
 use involutory_aes::Scheme;
 use zeroize::Zeroizing;
 
-use crate::mode::{self, Engine};
+use crate::mode::Engine;
 use crate::{Direction, Mode};
+use aes_engine::AesSetup;
+pub use choice::CipherChoice;
 pub use diffusion::Repair;
 pub use error::CipherError;
+pub(crate) use gcm::{GcmEngine, ModeError};
 pub use name::CipherName;
+pub use trace::Step;
+pub use weakness::Weakness;
+pub(crate) use xts::XtsEngine;
 
 impl std::str::FromStr for CipherName {
     type Err = CipherError;
@@ -41,11 +52,27 @@ pub struct Options {
     pub key_bits: Option<usize>,
 }
 
+/// The back ends that this CPU has.
+pub fn available_backends() -> impl Iterator<Item = Backend> {
+    let all = Backend::ALL.iter().copied();
+    all.filter(|backend| backend.is_available())
+}
+
+/// Whether `key` has a bit set in the part of its last byte that a key of `bits` bits leaves out.
+///
+/// Bits count from the top of the first byte, so whoever writes a 12-bit key as the number 0abc loses
+/// its last digit.
+pub fn has_spare_bits(key: &[u8], bits: usize) -> bool {
+    let last = key.get(bits / 8).filter(|_| !bits.is_multiple_of(8));
+    last.is_some_and(|last| last & (0xff >> (bits % 8)) != 0)
+}
+
 /// A cipher with its key. [`raw::Stream`](crate::raw::Stream) runs it.
 pub struct Cipher {
     engine: Box<dyn Engine>,
     design: Design,
-    /// Only the reference implementation needs it, for a trace.
+    backend: Backend,
+    /// A trace, and GCM, key a cipher of their own with it.
     key: Zeroizing<Vec<u8>>,
 }
 
@@ -63,18 +90,6 @@ enum Design {
     },
 }
 
-/// The state after one step of a cipher.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Step {
-    /// The round, which counts down in decryption.
-    pub round: usize,
-    /// The name of the step, such as `SubBytes` or `InvSubBytes`.
-    pub name: String,
-    /// The whole block.
-    pub state: Vec<u8>,
-}
-
 impl Cipher {
     /// A built-in cipher. The key's length picks the key size; it is never padded or cut.
     ///
@@ -86,7 +101,7 @@ impl Cipher {
         cipher.if_diffusing()
     }
 
-    /// As [`new`](Self::new), but it takes a cipher that never reaches full diffusion, and a short key.
+    /// Does what [`new`](Self::new) does, but takes a cipher that never reaches full diffusion, and a short key.
     /// It is for study: it runs in every mode, and **may leak plaintext** there.
     pub fn new_weak(name: CipherName, key: &[u8], options: Options) -> Result<Self, CipherError> {
         match name {
@@ -105,6 +120,7 @@ impl Cipher {
                         key_bits,
                         is_stated: options.key_bits.is_some(),
                     },
+                    backend,
                     key: key.to_vec().into(),
                 })
             }
@@ -123,7 +139,7 @@ impl Cipher {
         Self::with_layer_weak(layer, key, options)?.if_diffusing()
     }
 
-    /// As [`with_layer`](Self::with_layer), but it takes a cipher that never reaches full diffusion.
+    /// Does what [`with_layer`](Self::with_layer) does, but takes a cipher that never reaches full diffusion.
     /// It is for study: it runs in every mode, and **may leak plaintext** there.
     pub fn with_layer_weak(
         layer: &LinearLayer,
@@ -160,7 +176,7 @@ impl Cipher {
     ) -> Result<Self, CipherError> {
         let backend = options.backend.unwrap_or_else(Backend::detect);
         let rounds = options.rounds.unwrap_or(aes_engine::full_rounds(key));
-        let engine = aes_engine::fastest(layer, scheme, key, rounds, backend)?;
+        let engine = AesSetup::new(layer, scheme, key, rounds, backend).weak(key)?;
         if let Some(bits) = options.key_bits.filter(|&bits| bits != 8 * key.len()) {
             return Err(CipherError::KeyBits(bits));
         }
@@ -168,6 +184,7 @@ impl Cipher {
         Ok(Self {
             engine,
             design: Design::Aes { layer, rounds },
+            backend,
             key: key.to_vec().into(),
         })
     }
@@ -178,7 +195,6 @@ impl Cipher {
     }
 
     /// Whether it has fewer rounds than it would by default.
-    #[doc(hidden)]
     pub fn is_reduced(&self) -> bool {
         match self.design {
             Design::Aes { rounds, .. } => rounds < aes_engine::full_rounds(&self.key),
@@ -186,73 +202,22 @@ impl Cipher {
         }
     }
 
-    /// Whether the cipher's matrix is known to be MDS over bytes.
-    pub fn has_mds_matrix(&self) -> bool {
-        let layer = match &self.design {
-            Design::Aes { layer, .. } => layer,
-            // FALCON's F function uses the matrix of Scheme 2.
-            Design::Falcon { .. } => &LinearLayer::from(Scheme::Scheme2),
-        };
-        let over_bytes = layer.map().clone().with_word_bits(8);
-        over_bytes
-            .is_ok_and(|map| hadamix_workbench::matrices::is_mds_over_words(&map) == Some(true))
-    }
-
-    /// Every step of one block through the reference implementation, which is **variable-time**.
-    pub fn trace(&self, direction: Direction, block: &[u8]) -> Result<Vec<Step>, mode::Error> {
-        let wrong_length = |_| mode::Error::PartialBlock {
-            length: block.len() as u64,
-            block_size: self.block_size(),
-        };
-        let accepted = "the fast cipher has accepted the same key";
-        let mut steps = Vec::new();
-        let prefix = if direction == Direction::Decrypt {
-            "Inv"
-        } else {
-            ""
-        };
-        let mut record = |round, name: &str, state: &[u8]| {
-            steps.push(Step {
-                round,
-                name: format!("{prefix}{name}"),
-                state: state.to_vec(),
-            });
-        };
+    /// How to key this cipher for GCM or XTS, which is `mode`. It fails if the cipher does not suit them.
+    fn strong_aes(&self, mode: Mode) -> Result<AesSetup<'_>, CipherError> {
         match self.design {
+            Design::Falcon { .. } => Err(CipherError::BlockSize(mode)),
+            _ if !self.reaches_full_diffusion() => Err(CipherError::WeakInMode(mode)),
             Design::Aes { ref layer, rounds } => {
-                use involutory_aes::reference::{Reference, Step};
-                let block = block.try_into().map_err(wrong_length)?;
-                let observe =
-                    |round, step: Step, state: &[u8; 16]| record(round, step.name(), state);
-                let run = if direction == Direction::Encrypt {
-                    Reference::encrypt
-                } else {
-                    Reference::decrypt
-                };
-                let reference =
-                    Reference::new(layer, &self.key).and_then(|all| all.with_rounds(rounds));
-                run(&reference.expect(accepted), block, observe);
-            }
-            Design::Falcon {
-                rounds, key_bits, ..
-            } => {
-                use falcon256::reference::{Reference, Step};
-                let block = block.try_into().map_err(wrong_length)?;
-                let observe =
-                    |round, step: Step, state: &[u8; 32]| record(round, step.name(), state);
-                let run = if direction == Direction::Encrypt {
-                    Reference::encrypt
-                } else {
-                    Reference::decrypt
-                };
-                run(
-                    &Reference::new(rounds, &self.key, key_bits).expect(accepted),
-                    block,
-                    observe,
-                );
+                let scheme = aes_engine::built_in(layer);
+                Ok(AesSetup::new(
+                    layer,
+                    scheme,
+                    &self.key,
+                    rounds,
+                    self.backend,
+                ))
             }
         }
-        Ok(steps)
     }
 
     /// See [`Engine::run`]. The data may end inside a block, in the modes that allow it.

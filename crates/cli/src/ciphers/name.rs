@@ -16,7 +16,6 @@ pub enum CipherName {
 
 impl CipherName {
     /// What reports call AES with a layer of the user's own.
-    #[doc(hidden)]
     pub const CUSTOM: &str = "custom";
 
     /// Every cipher.

@@ -50,6 +50,7 @@
 
 mod header;
 mod keys;
+pub mod old_secrets;
 mod passphrase;
 
 use std::io::{Read, Write};
@@ -207,7 +208,8 @@ impl Encryptor {
         self.run_reporting(&mut input, &mut output, &|error| error)
     }
 
-    /// [`run`](Self::run), with early word of a failure.
+    /// Does what [`run`](Self::run) does, and calls `on_failure` as soon as anything fails, even while
+    /// the input is stalled.
     #[doc(hidden)]
     pub fn run_reporting(
         self,
@@ -290,7 +292,8 @@ impl<R: Read + Send> Decryptor<R> {
         self.run_reporting(secret, backend, &mut output, &|error| error)
     }
 
-    /// [`run`](Self::run), with early word of a failure.
+    /// Does what [`run`](Self::run) does, and calls `on_failure` as soon as anything fails, even while
+    /// the input is stalled.
     #[doc(hidden)]
     pub fn run_reporting(
         mut self,

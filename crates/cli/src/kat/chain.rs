@@ -1,8 +1,9 @@
 //! Monte Carlo tests: a record feeds the cipher its own results, and starts where the one before ended.
 
-use super::Answer;
+use super::Error;
+use crate::raw::Stream;
 use crate::rsp::{File, Record};
-use crate::{Direction, Mode};
+use crate::{Cipher, Direction, Mode};
 
 /// Whose Monte Carlo test it is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,7 +16,7 @@ pub(crate) enum MonteCarlo {
 
 impl MonteCarlo {
     /// The test that goes with the layout of `file`.
-    pub(crate) fn of(file: &File) -> Self {
+    pub(super) fn of(file: &File) -> Self {
         match file.is_from_competition() {
             true => Self::Competition,
             false => Self::Validation,
@@ -30,29 +31,44 @@ impl MonteCarlo {
         }
     }
 
-    /// Whether a step takes the last output. Otherwise it takes the one before, or at first the IV.
-    pub(super) fn feeds_last_output(self, mode: Mode, direction: Direction) -> bool {
-        mode == Mode::Ecb || (self, direction) == (Self::Competition, Direction::Decrypt)
-    }
-}
+    /// Runs the test of `record`. Returns its output, and the record that must follow it, in which the
+    /// output is still a copy of the input.
+    pub(super) fn run(
+        self,
+        cipher: &Cipher,
+        mode: Mode,
+        record: &Record,
+    ) -> Result<(Vec<u8>, Record), Error> {
+        let mut output = record.input().to_vec();
+        let is_defined = matches!(mode, Mode::Ecb | Mode::Cbc | Mode::Cfb | Mode::Ofb);
+        if !is_defined || output.len() != cipher.block_size() {
+            return Err(Error::MonteCarlo);
+        }
+        let mut stream = Stream::new(cipher, mode, record.direction, record.iv.as_deref())?;
+        // Otherwise a step takes the output before the last, or at first the IV.
+        let feeds_last_output = mode == Mode::Ecb
+            || (self, record.direction) == (Self::Competition, Direction::Decrypt);
+        let mut previous = record.iv.clone().unwrap_or_default();
+        stream.apply(&mut output)?;
+        for _ in 1..self.steps() {
+            if feeds_last_output {
+                previous.clone_from(&output);
+            }
+            std::mem::swap(&mut previous, &mut output);
+            stream.apply(&mut output)?;
+        }
 
-/// The record after `record`, with the last output bytes XORed into the key. Its output is a copy
-/// of its input for now.
-pub(super) fn next_in_chain(record: &Record, answer: &Answer) -> Record {
-    let mut next = record.clone();
-    let last_bytes = answer.previous.iter().chain(&answer.output).rev();
-    next.key
-        .iter_mut()
-        .rev()
-        .zip(last_bytes)
-        .for_each(|(key, byte)| *key ^= byte);
-    let (input, iv) = match answer.feeds_last_output {
-        true => (&answer.output, &answer.previous),
-        false => (&answer.previous, &answer.output),
-    };
-    next.iv = record.iv.as_ref().map(|_| iv.clone());
-    (next.plaintext, next.ciphertext) = (input.clone(), input.clone());
-    next
+        let mut next = record.clone();
+        let last_bytes = previous.iter().chain(&output).rev();
+        (next.key.iter_mut().rev().zip(last_bytes)).for_each(|(key, byte)| *key ^= byte);
+        let (input, iv) = match feeds_last_output {
+            true => (&output, &previous),
+            false => (&previous, &output),
+        };
+        next.iv = record.iv.as_ref().map(|_| iv.clone());
+        (next.plaintext, next.ciphertext) = (input.clone(), input.clone());
+        Ok((output, next))
+    }
 }
 
 /// Whether `record` belongs to the same chain as `due`. A new one starts at `COUNT = 0`, and with

@@ -3,51 +3,38 @@
 //! ```
 //! use hadamix::kat::Suite;
 //!
-//! let file = Suite::new("scheme1".parse()?).generate(2, 0)?;
-//! assert!(Suite::new("scheme1".parse()?).check(&file)?.mismatches.is_empty());
-//! assert!(!Suite::new("scheme3".parse()?).check(&file)?.mismatches.is_empty());
+//! let file = Suite::new("scheme1".parse()?).generate(2, 0, &|_, _| ())?;
+//! let files = [("mine.rsp".to_owned(), file)];
+//! assert!(Suite::new("scheme1".parse()?).check(&files, &|_, _| ())?.passed);
+//! assert!(!Suite::new("scheme3".parse()?).check(&files, &|_, _| ())?.passed);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod answer;
 mod chain;
+mod check;
 mod generate;
+mod report;
 mod stated_layer;
 
-use hadamix_gf256::LinearLayer;
-
-use crate::raw::{self, Stream};
-use crate::rsp::{File, OFFERED_MODES, Record};
-use crate::{Cipher, CipherError, CipherName, Mode, Options};
-pub(crate) use chain::MonteCarlo;
+use crate::rsp::{OFFERED_MODES, Record};
+use crate::{CipherChoice, CipherError, CipherName, Mode, Options, raw};
+pub use report::{Failure, FileReport, Report};
 
 /// What to test.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Suite {
     /// The cipher.
-    pub cipher: CipherName,
+    pub cipher: CipherChoice,
     /// Its options. A record's own `ROUNDS` and `KEYBITS` come first.
     pub options: Options,
-    /// The mode. Without one it is the mode that the file's header names, or else ECB.
+    /// The mode. Without one it is GCM or XTS if the records have their fields, or else the mode that
+    /// the file's header names, or else ECB.
     /// A header that names a mode which is not offered is refused either way.
     pub mode: Option<Mode>,
     /// Whether each record is a Monte Carlo test, whatever the header says.
     pub monte_carlo: bool,
-}
-
-/// The result of running a file.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Outcome {
-    /// The mode that was run.
-    pub mode: Mode,
-    /// Whether the records were run as Monte Carlo tests.
-    pub monte_carlo: bool,
-    /// Each wrong record, with what the cipher gave instead of its output.
-    pub mismatches: Vec<(Record, Vec<u8>)>,
-    /// Those of the mismatches that do not follow from the record before in a Monte Carlo test, each
-    /// with the name of the field that does not. What the cipher gave is then the chain's output.
-    pub broken_links: Vec<(Record, &'static str)>,
 }
 
 /// Why a test cannot be run at all.
@@ -57,12 +44,27 @@ pub enum Error {
     /// The key or an option does not suit the cipher.
     #[error(transparent)]
     Cipher(#[from] CipherError),
-    /// The IV or the text does not suit the mode.
+    /// The IV or the text does not suit a classic mode.
     #[error(transparent)]
     Mode(#[from] raw::Error),
+    /// The IV, the tag, the keys or the sector does not suit GCM or XTS.
+    #[error(transparent)]
+    GcmOrXts(#[from] crate::ciphers::ModeError),
+    /// The record has the fields of the first mode, and the file is run in the second.
+    #[error("the record is for {0}, not {1}")]
+    OtherMode(Mode, Mode),
+    /// A record of GCM lacks its IV or its tag.
+    #[error("gcm needs an IV and a TAG")]
+    NoTag,
+    /// A record of XTS has no tweak, or one of another length.
+    #[error("xts needs a tweak, as 16 bytes in `i` or as a number in `DataUnitSeqNumber`")]
+    NoTweak,
+    /// Every record would be skipped, so the file would check nothing.
+    #[error("no record can be run, because no sector is a whole number of bytes")]
+    AllSkipped,
     /// The header names a mode that is not offered, such as CFB8.
     #[error("the header names the mode {0}; {OFFERED_MODES}")]
-    UnsupportedMode(String),
+    UnsupportedMode(&'static str),
     /// The records have IVs, and nothing says for which mode.
     #[error("the records have an IV, but the header names no mode")]
     UnknownMode,
@@ -80,9 +82,30 @@ pub enum Error {
     InRecord(String, Box<Error>),
 }
 
+impl Error {
+    fn in_record(self, record: &Record) -> Self {
+        Self::InRecord(record.name(), Box::new(self))
+    }
+}
+
+/// Why one of several files cannot be run.
+#[derive(Debug, thiserror::Error)]
+#[error("{file}: {error}")]
+pub struct FileError {
+    /// The file's name.
+    pub file: String,
+    /// What is wrong with it.
+    pub error: Error,
+}
+
 impl Suite {
-    /// Tests `cipher` with its default options, in the way that each file's header says.
+    /// Tests `cipher` with its default options, in the way that each file says.
     pub fn new(cipher: CipherName) -> Self {
+        Self::of(cipher.into())
+    }
+
+    /// Does what [`new`](Self::new) does, for a cipher that may have a layer of the user's own.
+    pub fn of(cipher: CipherChoice) -> Self {
         Self {
             cipher,
             options: Options::default(),
@@ -90,131 +113,4 @@ impl Suite {
             monte_carlo: false,
         }
     }
-
-    /// Runs every record in the direction of its section.
-    ///
-    /// In a Monte Carlo test, a record must also start where the one before it ended. A new chain
-    /// begins at `COUNT = 0`, and with another direction, key length or number of rounds.
-    pub fn check(&self, file: &File) -> Result<Outcome, Error> {
-        self.check_with_progress(None, file, &|| ())
-    }
-
-    /// [`check`](Self::check), calling `on_record` after each record. With a `layer`, it tests AES
-    /// with that in place of [`cipher`](Self::cipher).
-    #[doc(hidden)]
-    pub fn check_with_progress(
-        &self,
-        layer: Option<&LinearLayer>,
-        file: &File,
-        on_record: &dyn Fn(),
-    ) -> Result<Outcome, Error> {
-        let mode = self.mode_of(file)?;
-        self.check_layer(layer, file)?;
-        let monte_carlo = (self.monte_carlo || file.is_monte_carlo()).then(|| MonteCarlo::of(file));
-        let (mut mismatches, mut broken_links) = (Vec::new(), Vec::new());
-        let mut next: Option<Record> = None;
-        for record in &file.records {
-            let answer = self
-                .answer(layer, record, mode, monte_carlo)
-                .map_err(|error| Error::InRecord(record.name(), Box::new(error)))?;
-            let is_right = answer.output == record.output();
-            let due = next.take().filter(|due| chain::continues(record, due));
-            // After a wrong answer, there is no telling what should follow.
-            next =
-                (monte_carlo.is_some() && is_right).then(|| chain::next_in_chain(record, &answer));
-            let key_bits = record.key_bits.or(self.options.key_bits);
-            if let Some(due) = &due
-                && let Some(field) = chain::broken_link(record, due, key_bits)
-            {
-                let chained = self.answer(layer, due, mode, monte_carlo)?;
-                mismatches.push((record.clone(), chained.output));
-                broken_links.push((record.clone(), field));
-            } else if !is_right {
-                mismatches.push((record.clone(), answer.output));
-            }
-            on_record();
-        }
-        Ok(Outcome {
-            mode,
-            monte_carlo: monte_carlo.is_some(),
-            mismatches,
-            broken_links,
-        })
-    }
-
-    /// The mode in which `file` would be run.
-    #[doc(hidden)]
-    pub fn mode_of(&self, file: &File) -> Result<Mode, Error> {
-        let named = file.named_mode();
-        let named = named.map_err(|name| Error::UnsupportedMode(name.to_owned()))?;
-        match self.mode.or(named) {
-            Some(mode) => Ok(mode),
-            None if file.records.iter().any(|record| record.iv.is_some()) => {
-                Err(Error::UnknownMode)
-            }
-            None => Ok(Mode::Ecb),
-        }
-    }
-
-    /// Fails if the header of `file` records a layer, and that is not `layer` or, without one, the
-    /// layer of [`cipher`](Self::cipher).
-    #[doc(hidden)]
-    pub fn check_layer(&self, layer: Option<&LinearLayer>, file: &File) -> Result<(), Error> {
-        let Some(stated) = stated_layer::read(&file.header)? else {
-            return Ok(());
-        };
-        let difference = match (layer, self.cipher) {
-            (Some(layer), _) => stated_layer::difference(&stated, layer),
-            (None, CipherName::Aes(scheme)) => stated_layer::difference(&stated, &scheme.into()),
-            (None, other) => Some(format!("it is AES with a matrix, not {}", other.name())),
-        };
-        difference.map_or(Ok(()), |text| Err(Error::OtherLayer(text)))
-    }
-
-    fn answer(
-        &self,
-        layer: Option<&LinearLayer>,
-        record: &Record,
-        mode: Mode,
-        monte_carlo: Option<MonteCarlo>,
-    ) -> Result<Answer, Error> {
-        let options = Options {
-            rounds: record.rounds.or(self.options.rounds),
-            key_bits: record.key_bits.or(self.options.key_bits),
-            ..self.options
-        };
-        let cipher = match layer {
-            Some(layer) => Cipher::with_layer_weak(layer, &record.key, options)?,
-            None => Cipher::new_weak(self.cipher, &record.key, options)?,
-        };
-        let mut stream = Stream::new(&cipher, mode, record.direction, record.iv.as_deref())?;
-        let mut output = record.input().to_vec();
-        let mut previous = record.iv.clone().unwrap_or_default();
-        if monte_carlo.is_some() && (mode == Mode::Ctr || output.len() != cipher.block_size()) {
-            return Err(Error::MonteCarlo);
-        }
-        stream.apply(&mut output)?;
-        let feeds_last_output =
-            monte_carlo.is_some_and(|test| test.feeds_last_output(mode, record.direction));
-        for _ in 1..monte_carlo.map_or(1, MonteCarlo::steps) {
-            if feeds_last_output {
-                previous.clone_from(&output);
-            }
-            std::mem::swap(&mut previous, &mut output);
-            stream.apply(&mut output)?;
-        }
-        Ok(Answer {
-            previous,
-            output,
-            feeds_last_output,
-        })
-    }
-}
-
-struct Answer {
-    /// In a Monte Carlo test, the output of the step before the last.
-    previous: Vec<u8>,
-    output: Vec<u8>,
-    /// See [`MonteCarlo::feeds_last_output`].
-    feeds_last_output: bool,
 }

@@ -5,6 +5,7 @@ use hadamix_gf256::{LinearLayer, LinearMap};
 use hadamix_workbench::matrices::{DynMatrix, Field};
 
 use super::Error;
+use crate::{CipherChoice, CipherName};
 
 const FIELD: &str = "Layer's field:";
 const ROW: &str = "Layer's row:";
@@ -52,8 +53,21 @@ pub(super) fn lines(layer: &LinearLayer) -> Vec<String> {
     lines
 }
 
+/// Fails if `header` records a layer, and that is not the layer of `cipher`.
+pub(super) fn check(header: &[String], cipher: &CipherChoice) -> Result<(), Error> {
+    let Some(stated) = read(header)? else {
+        return Ok(());
+    };
+    let difference = match cipher {
+        CipherChoice::Layer(layer) => difference(&stated, layer),
+        CipherChoice::BuiltIn(CipherName::Aes(scheme)) => difference(&stated, &(*scheme).into()),
+        CipherChoice::BuiltIn(other) => Some(format!("it is AES with a matrix, not {other}")),
+    };
+    difference.map_or(Ok(()), |text| Err(Error::OtherLayer(text)))
+}
+
 /// The layer that [`lines`] wrote into `header`, if any.
-pub(super) fn read(header: &[String]) -> Result<Option<LinearLayer>, Error> {
+fn read(header: &[String]) -> Result<Option<LinearLayer>, Error> {
     let values = |label| {
         header
             .iter()
@@ -90,7 +104,7 @@ pub(super) fn read(header: &[String]) -> Result<Option<LinearLayer>, Error> {
 }
 
 /// How `stated` differs from `given`, or `None` if the two make one cipher, however they are written.
-pub(super) fn difference(stated: &LinearLayer, given: &LinearLayer) -> Option<String> {
+fn difference(stated: &LinearLayer, given: &LinearLayer) -> Option<String> {
     let mut unit_blocks = (0..u128::BITS).map(|bit| (1_u128 << bit).to_le_bytes());
     if unit_blocks.all(|block| stated.apply(block) == given.apply(block)) {
         return None;

@@ -61,7 +61,9 @@ where
             (Mode::Ofb, _) => {
                 ofb::OfbCore::inner_iv_init(self, &start).apply_keystream_blocks(blocks)
             }
-            (Mode::Ctr, _) => unreachable!("counter mode has returned"),
+            (Mode::Ctr | Mode::Gcm | Mode::Xts, _) => {
+                unreachable!("counter mode has returned, and the callers pass only classic modes")
+            }
         }
         if !mode.is_parallel(direction) {
             // CBC and CFB go on from the last ciphertext, and OFB from the last key stream.

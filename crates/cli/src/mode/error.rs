@@ -1,11 +1,21 @@
 //! Why a mode cannot run.
 
-use crate::Mode;
+use super::Mode;
 
 /// Why a mode cannot start or finish.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
+    /// A stream was asked for GCM.
+    #[error(
+        "gcm cannot run on a stream, because it must check a whole message's tag before any plaintext is used"
+    )]
+    GcmStream,
+    /// A stream was asked for XTS.
+    #[error(
+        "xts cannot run on a stream, because it encrypts sectors, each under a tweak of its own"
+    )]
+    XtsStream,
     /// ECB was given an IV.
     #[error("ecb takes no IV")]
     UnexpectedIv,

@@ -1,4 +1,4 @@
-//! The five classic modes.
+//! The names of the modes, and the engine that runs the five classic ones.
 
 mod engine;
 mod error;
@@ -19,7 +19,7 @@ pub enum Direction {
     Decrypt,
 }
 
-/// A mode of operation of NIST SP 800-38A. None of them detects a change to the data.
+/// A mode of operation. Only GCM detects a change to the data.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Mode {
@@ -33,11 +33,32 @@ pub enum Mode {
     Cfb,
     /// Output feedback.
     Ofb,
+    /// Galois/Counter Mode, which encrypts a whole message and makes a tag for it.
+    Gcm,
+    /// The mode for disks, which encrypts each sector under a tweak of its own.
+    Xts,
 }
 
 impl Mode {
     /// Every mode.
-    pub const ALL: &[Self] = &[Self::Ecb, Self::Cbc, Self::Ctr, Self::Cfb, Self::Ofb];
+    pub const ALL: &[Self] = &[
+        Self::Ecb,
+        Self::Cbc,
+        Self::Ctr,
+        Self::Cfb,
+        Self::Ofb,
+        Self::Gcm,
+        Self::Xts,
+    ];
+
+    /// The five modes of NIST SP 800-38A. Every cipher takes them, and they can run on a
+    /// [`Stream`](crate::raw::Stream).
+    pub const CLASSIC: &[Self] = Self::ALL.split_at(5).0;
+
+    /// Whether it is one of [`CLASSIC`](Self::CLASSIC).
+    pub fn is_classic(self) -> bool {
+        Self::CLASSIC.contains(&self)
+    }
 
     /// The name on the command line.
     pub fn name(self) -> &'static str {
@@ -47,6 +68,8 @@ impl Mode {
             Self::Ctr => "ctr",
             Self::Cfb => "cfb",
             Self::Ofb => "ofb",
+            Self::Gcm => "gcm",
+            Self::Xts => "xts",
         }
     }
 
@@ -76,6 +99,12 @@ impl Mode {
 impl fmt::Display for Mode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
+    }
+}
+
+impl serde::Serialize for Mode {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
     }
 }
 

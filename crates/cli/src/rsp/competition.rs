@@ -3,9 +3,8 @@
 //! The header is plain prose, and names the direction. Each `KEYSIZE` opens a section, in which each
 //! `I` opens a record. Fields before a section's first `I` belong to all its records.
 
-use super::parser::{Draft, field_named, split_comment, syntax};
-use super::{Error, Field, File, Record};
-use crate::Direction;
+use super::entries::{Assignment, Entry, Fault, FieldName, fault, split_comment};
+use super::record::Record;
 
 /// The header line by which a file remembers this layout, even when it is written out in the other.
 pub(super) const MARK: &str = "From a file in the layout of the AES competition";
@@ -14,12 +13,19 @@ pub(super) const MARK: &str = "From a file in the layout of the AES competition"
 pub(super) fn has_layout(text: &str) -> bool {
     let lines = || text.lines().map(|line| split_comment(line).0);
     let is_telling = |(name, _)| is_key_size(name) || name.trim() == "I";
+    // XTS calls its tweak `i`.
+    let is_xts = |(name, _)| FieldName::named(name) == Some(FieldName::SectorBits);
     lines().filter_map(assignment).any(is_telling)
+        && !lines().filter_map(assignment).any(is_xts)
         && !lines().any(|line| line.trim().starts_with('[') && line.trim().ends_with(']'))
 }
 
 pub(super) fn names_monte_carlo(header: &[String]) -> bool {
     mentions(header, "monte carlo")
+}
+
+pub(super) fn names_intermediate_values(header: &[String]) -> bool {
+    mentions(header, "intermediate value")
 }
 
 fn mentions(header: &[String], phrase: &str) -> bool {
@@ -44,10 +50,10 @@ fn assignment(line: &str) -> Option<(&str, &str)> {
 
 /// The header, and the number of lines before the first field. A description that stands before the
 /// first rule of `=` signs is no part of the header, unless nothing follows the rule.
-fn header(text: &str) -> (Vec<String>, usize) {
+pub(super) fn header(text: &str) -> (Vec<String>, usize) {
     let is_field = |line: &str| {
         let name = assignment(split_comment(line).0).map(|(name, _)| name.trim());
-        name.is_some_and(|name| is_key_size(name) || Field::named(name).is_some())
+        name.is_some_and(|name| is_key_size(name) || FieldName::named(name).is_some())
     };
     let prose: Vec<&str> = text.lines().take_while(|line| !is_field(line)).collect();
     let words = |lines: &[&str]| -> Vec<String> {
@@ -66,15 +72,16 @@ fn header(text: &str) -> (Vec<String>, usize) {
     (after_rule.unwrap_or_else(|| words(&prose)), prose.len())
 }
 
-pub(super) fn parse(text: &str) -> Result<File, Error> {
-    let (mut header, header_lines) = header(text);
-    if mentions(&header, "intermediate value") {
-        return Err(Error::IntermediateValues);
-    }
-    let mut section = Section::default();
-    if header.iter().any(|line| line.contains("DECRYPT")) {
-        section.direction = Direction::Decrypt;
-    }
+/// The records of `text`, whose first `header_lines` gave `header`.
+pub(super) fn records(
+    text: &str,
+    header: &[String],
+    header_lines: usize,
+) -> Result<Vec<Record>, Fault> {
+    let mut section = KeySizeSection {
+        decrypts: header.iter().any(|line| line.contains("DECRYPT")),
+        ..KeySizeSection::default()
+    };
     let mut records = Vec::new();
     for (whole, line) in text.lines().zip(1..).skip(header_lines) {
         let content = split_comment(whole).0;
@@ -83,82 +90,72 @@ pub(super) fn parse(text: &str) -> Result<File, Error> {
         }
         let (name, value) =
             assignment(content).ok_or_else(|| match content.contains("FILENAME") {
-                true => syntax(line, "another file starts here; give each one on its own"),
-                false => syntax(line, "expected NAME=VALUE, or a rule of = signs"),
+                true => fault(line, "another file starts here; give each one on its own"),
+                false => fault(line, "expected NAME=VALUE, or a rule of = signs"),
             })?;
         if is_key_size(name) {
-            section.finish_record(&mut records)?;
+            records.extend(section.finish_record()?);
             let bits = value.trim().parse();
-            section.key_bits = Some(bits.or(Err(syntax(line, "KEYSIZE is not a whole number")))?);
-            section.common = Draft::default();
+            section.key_bits = Some(bits.or(Err(fault(line, "KEYSIZE is not a whole number")))?);
+            section.common = Entry::default();
             continue;
         }
-        let field = field_named(name, line)?;
-        if field == Field::Count {
-            section.finish_record(&mut records)?;
+        let mut given = Assignment::new(name, value, line)?;
+        // In this layout `I` is always the record's number.
+        if matches!(given.field, FieldName::Count | FieldName::Tweak) {
+            records.extend(section.finish_record()?);
+            section.open.insert(Entry::default()).line = line;
+            given.field = FieldName::Count;
             // A remark may follow the number, as in `I=1 Round=0`.
-            let number = value.split_whitespace().next().unwrap_or_default();
-            section.open.insert(Draft::default()).record.line = line;
-            section.read(field, (name, number), line)?;
-        } else {
-            section.read(field, (name, value), line)?;
+            given.value = value.split_whitespace().take(1).collect();
         }
+        section.add(given)?;
     }
-    section.finish_record(&mut records)?;
-    if records.is_empty() {
-        return Err(Error::NoRecords);
-    }
-    header.push(MARK.to_owned());
-    Ok(File { header, records })
+    records.extend(section.finish_record()?);
+    Ok(records)
 }
 
 #[derive(Default)]
-struct Section {
-    direction: Direction,
+struct KeySizeSection {
+    decrypts: bool,
     key_bits: Option<usize>,
     /// The fields before the first `I`.
-    common: Draft,
+    common: Entry,
     /// The record since the last `I`.
-    open: Option<Draft>,
+    open: Option<Entry>,
 }
 
-impl Section {
-    fn read(&mut self, field: Field, assignment: (&str, &str), line: usize) -> Result<(), Error> {
-        let draft = self.open.as_mut().unwrap_or(&mut self.common);
-        if draft.seen.contains(&field) {
-            let problem = format!("a second {}; start each record with I=NUMBER", field.name());
-            return Err(syntax(line, problem));
+impl KeySizeSection {
+    fn add(&mut self, given: Assignment) -> Result<(), Fault> {
+        let entry = self.open.as_mut().unwrap_or(&mut self.common);
+        if entry.has(given.field) {
+            let problem = format!(
+                "a second {}; start each record with I=NUMBER",
+                given.field.name()
+            );
+            return Err(fault(given.line, problem));
         }
-        draft.read(field, assignment, line)
+        entry.assignments.push(given);
+        Ok(())
     }
 
-    fn finish_record(&mut self, records: &mut Vec<Record>) -> Result<(), Error> {
-        let Some(mut draft) = self.open.take() else {
-            return Ok(());
+    fn finish_record(&mut self) -> Result<Option<Record>, Fault> {
+        let Some(mut entry) = self.open.take() else {
+            return Ok(None);
         };
-        let (record, common) = (&mut draft.record, &self.common.record);
-        for &field in &self.common.seen {
-            match field {
-                _ if draft.seen.contains(&field) => continue,
-                Field::Count => record.count = common.count,
-                Field::Rounds => record.rounds = common.rounds,
-                Field::KeyBits => record.key_bits = common.key_bits,
-                Field::Key => record.key.clone_from(&common.key),
-                Field::Iv => record.iv.clone_from(&common.iv),
-                Field::Plaintext => record.plaintext.clone_from(&common.plaintext),
-                Field::Ciphertext => record.ciphertext.clone_from(&common.ciphertext),
-            }
-            draft.seen.push(field);
-        }
-        record.direction = self.direction;
-        let (line, bits) = (record.line, record.key_bits.unwrap_or(8 * record.key.len()));
-        draft.finish(records)?;
+        // The record's own fields come first, so they win over the section's.
+        entry
+            .assignments
+            .extend_from_slice(&self.common.assignments);
+        entry.section.decrypts = Some(self.decrypts);
+        let record = Record::decode(&entry)?;
+        let bits = record.key_bits.unwrap_or(8 * record.key.len());
         match self.key_bits {
-            Some(stated) if stated != bits => Err(syntax(
-                line,
+            Some(stated) if stated != bits => Err(fault(
+                record.line,
                 format!("the key has {bits} bits, but KEYSIZE is {stated}"),
             )),
-            _ => Ok(()),
+            _ => Ok(Some(record)),
         }
     }
 }

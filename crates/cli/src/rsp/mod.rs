@@ -8,19 +8,21 @@
 //! ```
 
 mod competition;
+mod entries;
 mod kind;
-mod parser;
+mod record;
+mod write;
 
-use std::fmt;
 use std::path::Path;
 
-use crate::{Direction, Mode, text};
-use parser::parse_text;
+use crate::{Mode, text};
+use entries::Fault;
+pub use record::Record;
 
 /// The largest response file that [`read`] takes, in bytes.
 pub const SIZE_LIMIT: usize = 16 << 20;
 
-pub(crate) const OFFERED_MODES: &str = "only ECB, CBC, CTR, CFB128 and OFB can be run";
+pub(crate) const OFFERED_MODES: &str = "only ECB, CBC, CTR, CFB128, OFB, GCM and XTS can be run";
 
 /// A parsed response file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -28,32 +30,8 @@ pub(crate) const OFFERED_MODES: &str = "only ECB, CBC, CTR, CFB128 and OFB can b
 pub struct File {
     /// The comment lines before the first record, without their `#`.
     pub header: Vec<String>,
-    /// The records. [`parse`] never returns none.
+    /// The records. A file from [`parse`] has at least one.
     pub records: Vec<Record>,
-}
-
-/// One known answer.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Record {
-    /// The line on which it starts.
-    pub line: usize,
-    /// The section that it stands in; encryption if there is none.
-    pub direction: Direction,
-    /// `COUNT`.
-    pub count: Option<usize>,
-    /// `ROUNDS`, for FALCON or a reduced cipher of the AES family.
-    pub rounds: Option<usize>,
-    /// `KEYBITS`, for FALCON.
-    pub key_bits: Option<usize>,
-    /// `KEY`.
-    pub key: Vec<u8>,
-    /// `IV`.
-    pub iv: Option<Vec<u8>>,
-    /// `PLAINTEXT`, never empty.
-    pub plaintext: Vec<u8>,
-    /// `CIPHERTEXT`, as long as the plaintext.
-    pub ciphertext: Vec<u8>,
 }
 
 /// Why a response file was rejected.
@@ -87,6 +65,12 @@ pub enum Error {
     Json,
 }
 
+impl From<Fault> for Error {
+    fn from(Fault { line, problem }: Fault) -> Self {
+        Self::Syntax { line, problem }
+    }
+}
+
 impl File {
     /// Whether the header marks a Monte Carlo test: by the word `MCT`, or in a file of the AES
     /// competition by the test's name.
@@ -112,40 +96,6 @@ impl File {
     }
 }
 
-impl Record {
-    /// How to find the record in its file.
-    pub fn name(&self) -> String {
-        let count = self
-            .count
-            .map(|count| format!(" COUNT = {count}"))
-            .unwrap_or_default();
-        format!("[{}]{count} (line {})", section(self.direction), self.line)
-    }
-
-    /// The text that goes into the cipher, in the record's direction.
-    pub fn input(&self) -> &[u8] {
-        match self.direction {
-            Direction::Encrypt => &self.plaintext,
-            Direction::Decrypt => &self.ciphertext,
-        }
-    }
-
-    /// The text that must come out.
-    pub fn output(&self) -> &[u8] {
-        match self.direction {
-            Direction::Encrypt => &self.ciphertext,
-            Direction::Decrypt => &self.plaintext,
-        }
-    }
-}
-
-fn section(direction: Direction) -> &'static str {
-    match direction {
-        Direction::Encrypt => "ENCRYPT",
-        Direction::Decrypt => "DECRYPT",
-    }
-}
-
 /// Reads and parses a file of at most [`SIZE_LIMIT`] bytes.
 pub fn read(path: &Path) -> Result<File, Error> {
     parse_text(&text::read(path, SIZE_LIMIT)?)
@@ -156,78 +106,42 @@ pub fn parse(bytes: &[u8]) -> Result<File, Error> {
     parse_text(&text::decode(bytes)?)
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Field {
-    Count,
-    Rounds,
-    KeyBits,
-    Key,
-    Iv,
-    Plaintext,
-    Ciphertext,
+fn parse_text(text: &str) -> Result<File, Error> {
+    let file = match competition::has_layout(text) {
+        true => parse_competition(text),
+        false => parse_nist(text),
+    };
+    let file = file.and_then(|file| match file.records.is_empty() {
+        true => Err(Error::NoRecords),
+        false => Ok(file),
+    });
+    file.map_err(|error| match kind::unparsable_mode(text) {
+        _ if kind::is_json(text) => Error::Json,
+        Some(mode) => Error::UnsupportedMode(mode),
+        None => error,
+    })
 }
 
-const FIELDS: [(Field, &str); 7] = [
-    (Field::Count, "COUNT"),
-    (Field::Rounds, "ROUNDS"),
-    (Field::KeyBits, "KEYBITS"),
-    (Field::Key, "KEY"),
-    (Field::Iv, "IV"),
-    (Field::Plaintext, "PLAINTEXT"),
-    (Field::Ciphertext, "CIPHERTEXT"),
-];
-
-const SHORT_NAMES: [(Field, &str); 3] = [
-    (Field::Count, "I"),
-    (Field::Plaintext, "PT"),
-    (Field::Ciphertext, "CT"),
-];
-
-impl Field {
-    fn named(name: &str) -> Option<Self> {
-        FIELDS
+fn parse_nist(text: &str) -> Result<File, Error> {
+    if let Some(mode) = kind::announced_mode(text) {
+        return Err(Error::UnsupportedMode(mode));
+    }
+    let entries = entries::read(text)?;
+    Ok(File {
+        header: kind::header(text).map(str::to_owned).collect(),
+        records: entries
             .iter()
-            .chain(&SHORT_NAMES)
-            .find(|(_, known)| name.eq_ignore_ascii_case(known))
-            .map(|&(field, _)| field)
-    }
-
-    fn name(self) -> &'static str {
-        FIELDS[self as usize].1
-    }
+            .map(Record::decode)
+            .collect::<Result<_, _>>()?,
+    })
 }
 
-/// Writes the file in the form that [`parse`] reads.
-impl fmt::Display for File {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for line in &self.header {
-            writeln!(f, "# {line}")?;
-        }
-        let mut direction = None;
-        for record in &self.records {
-            if direction.replace(record.direction) != Some(record.direction) {
-                writeln!(f, "\n[{}]", section(record.direction))?;
-            }
-            writeln!(f)?;
-            let number = |value: Option<usize>| value.map(|value| value.to_string());
-            let mut fields = [
-                (Field::Count, number(record.count)),
-                (Field::Rounds, number(record.rounds)),
-                (Field::KeyBits, number(record.key_bits)),
-                (Field::Key, Some(::hex::encode(&record.key))),
-                (Field::Iv, record.iv.as_ref().map(::hex::encode)),
-                (Field::Plaintext, Some(::hex::encode(&record.plaintext))),
-                (Field::Ciphertext, Some(::hex::encode(&record.ciphertext))),
-            ];
-            if record.direction == Direction::Decrypt {
-                fields[5..].reverse();
-            }
-            for (field, value) in fields {
-                if let Some(value) = value {
-                    writeln!(f, "{}", format!("{} = {value}", field.name()).trim_end())?;
-                }
-            }
-        }
-        Ok(())
+fn parse_competition(text: &str) -> Result<File, Error> {
+    let (mut header, header_lines) = competition::header(text);
+    if competition::names_intermediate_values(&header) {
+        return Err(Error::IntermediateValues);
     }
+    let records = competition::records(text, &header, header_lines)?;
+    header.push(competition::MARK.to_owned());
+    Ok(File { header, records })
 }

@@ -190,7 +190,7 @@ fn the_known_answers_pass_on_every_back_end() {
 #[test]
 fn generated_files_pass_for_their_own_cipher_only() {
     let sandbox = Sandbox::new();
-    let mut kinds: Vec<_> = Mode::ALL
+    let mut kinds: Vec<_> = Mode::CLASSIC
         .iter()
         .map(|mode| format!("--mode {mode}"))
         .collect();

@@ -27,9 +27,9 @@ mod matrix_files;
 mod matrix_words;
 mod misuse;
 mod modes;
+mod modules;
 mod outside;
 mod raw_wrapping;
 mod readers;
-mod rsp_records;
 #[cfg(target_os = "linux")]
 mod terminal;

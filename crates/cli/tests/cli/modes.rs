@@ -69,7 +69,7 @@ fn check(name: CipherName, lengths: &[usize]) {
     // The counter wraps around after two blocks.
     let mut iv = vec![0xff; cipher.block_size()];
     *iv.last_mut().unwrap() = 0xfe;
-    for &mode in Mode::ALL {
+    for &mode in Mode::CLASSIC {
         for &length in lengths {
             let plaintext = message(length);
             let ciphertext = run(&cipher, mode, Encrypt, &iv, &plaintext[..]).unwrap();

@@ -142,6 +142,30 @@ fn malformed_records_name_their_line() {
     );
     assert_eq!(error("= 4", "= -4"), "line 5: COUNT is not a whole number");
     assert!(error("= 05", "= 0505").starts_with("line 11: PLAINTEXT has 2 bytes and CIPHERTEXT 1"));
-    assert!(error("IV =", "TAG =").starts_with("line 7: unknown field"));
+    assert!(error("IV =", "NONCE =").starts_with("line 7: unknown field"));
     assert!(error("DECRYPT", "SIGN").starts_with("line 3: the section"));
+}
+
+#[test]
+fn a_record_does_not_take_the_next_ones_count_or_rounds() {
+    let body = "KEY = 20\nPLAINTEXT = 00\nCIPHERTEXT = 01\n";
+    let text = format!("{body}\nCOUNT = 2\nROUNDS = 7\n{body}");
+    let records = rsp::parse(text.as_bytes()).unwrap().records;
+    let headings: Vec<_> = records.iter().map(|r| (r.count, r.rounds)).collect();
+    assert_eq!(headings, [(None, None), (Some(2), Some(7))]);
+}
+
+#[test]
+fn i_is_a_count_unless_it_is_a_tweak() {
+    let record = |i: &str| {
+        let text = format!("[ENCRYPT]\n{i}\nKEY = 20\nPT = 00\nCT = 01\n");
+        let record = rsp::parse(text.as_bytes()).unwrap().records.remove(0);
+        (record.count, record.iv)
+    };
+    assert_eq!(record("I = 7"), (Some(7), None));
+    assert_eq!(record("DataUnitLen = 8\nI = 07"), (None, Some(vec![7])));
+    assert_eq!(
+        record(&format!("i = {}", "07".repeat(16))),
+        (None, Some(vec![7; 16]))
+    );
 }

@@ -5,8 +5,11 @@ mod strength;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use clap::builder::TypedValueParser;
-use hadamix::{Cipher, CipherError, CipherName, Direction, Mode, Options};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use hadamix::{
+    Cipher, CipherChoice, CipherError, CipherName, Direction, Mode, Options, available_backends,
+    has_spare_bits,
+};
 use hadamix_gf256::{Backend, BackendError};
 
 use crate::choice::one_of;
@@ -22,6 +25,28 @@ pub(crate) fn cipher_name() -> impl TypedValueParser<Value = CipherName> {
 
 pub(crate) fn mode_name() -> impl TypedValueParser<Value = Mode> {
     one_of(Mode::ALL, Mode::name)
+}
+
+/// Takes every mode, so that the command can say why it refuses one, but offers only the classic ones.
+pub(crate) fn classic_mode_name() -> impl TypedValueParser<Value = Mode> {
+    let value = |mode: &Mode| PossibleValue::new(mode.name()).hide(!mode.is_classic());
+    let find = |name: String| {
+        Mode::ALL
+            .iter()
+            .copied()
+            .find(|mode| mode.name() == name)
+            .ok_or("unknown mode")
+    };
+    PossibleValuesParser::new(Mode::ALL.iter().map(value)).try_map(find)
+}
+
+/// The cipher of a command that requires `--cipher` or `--matrix`.
+pub(crate) fn chosen_cipher(name: Option<CipherName>, layer: &LayerArgs) -> Result<CipherChoice> {
+    let cipher = layer
+        .read()?
+        .map(CipherChoice::from)
+        .or(name.map(CipherChoice::from));
+    Ok(cipher.expect("clap requires one of the two"))
 }
 
 pub(crate) fn direction_name() -> impl TypedValueParser<Value = Direction> {
@@ -56,13 +81,6 @@ impl BackendArg {
             backend => Ok(backend),
         }
     }
-}
-
-pub(crate) fn available_backends() -> impl Iterator<Item = Backend> {
-    Backend::ALL
-        .iter()
-        .copied()
-        .filter(|backend| backend.is_available())
 }
 
 /// The cipher and key of `block` and `raw`.
@@ -109,35 +127,19 @@ impl CipherArgs {
         let mut options = Options::default();
         (options.rounds, options.key_bits) = (self.rounds, self.key_bits);
         options.backend = self.backend.get()?;
-        let cipher = match self.layer.read()? {
-            Some(layer) => Cipher::with_layer_weak(&layer, &key, options),
-            None => Cipher::new_weak(
-                self.cipher.expect("clap requires one of the two"),
-                &key,
-                options,
-            ),
-        };
+        let cipher = chosen_cipher(self.cipher, &self.layer)?.keyed_weak(&key, options);
         let cipher = cipher.map_err(explain_cipher_error)?;
-        if let Some(bits) = self.key_bits {
-            warn_of_spare_bits("the key", &key, bits);
+        if let Some(bits) = self.key_bits.filter(|&bits| has_spare_bits(&key, bits)) {
+            warn_of_spare_bits("the key", bits);
         }
         Ok(cipher)
     }
 }
 
-/// Warns, and returns true, if the last byte of `key` has bits set that the cipher leaves out.
-///
-/// Whoever writes a 12-bit key as the number 0abc loses its last digit.
-pub(crate) fn warn_of_spare_bits(subject: &str, key: &[u8], bits: usize) -> bool {
-    let spare = key
-        .get(bits / 8)
-        .map_or(0, |last| last & (0xff >> (bits % 8)));
-    if spare != 0 {
-        print::warning(format!(
-            "{subject} has bits set beyond --key-bits {bits}, and they are ignored; bits count from the top of the first byte"
-        ));
-    }
-    spare != 0
+pub(crate) fn warn_of_spare_bits(subject: &str, bits: usize) {
+    print::warning(format!(
+        "{subject} has bits set beyond --key-bits {bits}, and they are ignored; bits count from the top of the first byte"
+    ));
 }
 
 pub(crate) fn explain_cipher_error(error: CipherError) -> Error {
@@ -160,6 +162,13 @@ pub(crate) fn explain_cipher_error(error: CipherError) -> Error {
             "leave out --rounds"
         }
         CipherError::Aes(Aes::VariableTime) => "leave out --backend",
+        CipherError::BlockSize(_) => {
+            "use a cipher of the AES family, or a classic mode such as ctr"
+        }
+        CipherError::WeakInMode(_) => {
+            "`hadamix analyze` shows how far it diffuses; to study it, use a classic mode such as ctr"
+        }
+        CipherError::XtsKey(_) => "--key-bits is the length of each key: 128, 192 or 256",
         _ => return Error::usage(error),
     };
     Error::usage(error).hint(hint)

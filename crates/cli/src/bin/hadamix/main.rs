@@ -2,9 +2,9 @@
 //!
 //! | Modules | Their job |
 //! |---|---|
-//! | `commands` | Each command's arguments and report |
+//! | `commands` | Each command's arguments, and the text of its report |
 //! | `choice`, `cipher_args`, `key_args`, `secret_args`, `matrices` | Arguments that several commands share |
-//! | `prompt`, `old_secrets` | Typed passphrases, and the secrets of files from earlier versions |
+//! | `prompt` | Typed passphrases |
 //! | `input`, `output`, `transfer` | Files and streams |
 //! | `print`, `progress`, `error`, `escape`, `conceal` | What reaches the terminal |
 //! | `threads`, `signals`, `unix` | The process |
@@ -19,7 +19,6 @@ mod escape;
 mod input;
 mod key_args;
 mod matrices;
-mod old_secrets;
 mod output;
 mod print;
 mod progress;
@@ -36,27 +35,10 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-/// Block ciphers, diffusion matrices and AES hardware
-///
-/// Every cipher but `aes` is for research, not for real secrets.
-#[derive(Parser)]
-#[command(name = "hadamix", version, after_help = AFTER_HELP)]
-struct Cli {
-    #[command(subcommand)]
-    command: commands::Command,
-}
-
-const AFTER_HELP: &str = "\
-Examples:
-  hadamix keygen -o my.key
-  hadamix encrypt --key-file my.key notes.txt -o notes.hdmx
-  hadamix speed --cipher scheme1
-  hadamix matrix check 'had(01,02,04,06)'
-
-Exit status: 0 done, 1 the work or a check failed, 2 wrong usage.";
+use commands::Cli;
 
 fn main() -> ExitCode {
-    let command = parse_arguments().command;
+    let Cli { command } = parse_arguments();
     let _pool = threads::join_pool(command.computes_in_parallel());
     match command.run() {
         Ok(()) => ExitCode::SUCCESS,

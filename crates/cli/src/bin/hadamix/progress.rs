@@ -39,6 +39,12 @@ pub(crate) fn spinner(label: &str) -> Progress {
 pub(crate) struct Progress(ProgressBar);
 
 impl Progress {
+    /// Shows that `done` of `total` steps are done, for work that learns its total only as it starts.
+    pub(crate) fn show(&self, done: usize, total: usize) {
+        self.0.set_length(total as u64);
+        self.0.set_position(done as u64);
+    }
+
     fn start(bar: ProgressBar, label: &str) -> Self {
         let bar = bar.with_message(label.to_owned());
         if !bar.is_hidden() {

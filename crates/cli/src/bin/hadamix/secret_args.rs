@@ -3,14 +3,14 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use hadamix::container::{self, Decryptor, KEY_SIZE, Secret, check_passphrase};
+use hadamix::container::{self, Decryptor, KEY_SIZE, Secret, check_passphrase, old_secrets};
 use hadamix::{Direction, text};
 use zeroize::Zeroizing;
 
 use crate::error::{About, Error, Result};
 use crate::input::names_stdin;
 use crate::key_args::{Decoder, KeyFormat, read_key_file, read_secret_file};
-use crate::{escape, old_secrets, print, prompt};
+use crate::{escape, print, prompt};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Secret", group = clap::ArgGroup::new("secret").required(true))]
@@ -156,11 +156,7 @@ pub(crate) fn ask_new_passphrase() -> Result<OwnedSecret> {
 
 pub(crate) fn ask_passphrase_of(file: &Decryptor<impl Read + Send>) -> Result<OwnedSecret> {
     let typed = prompt::hold(|prompt| prompt.ask("Passphrase: "))?;
-    if !file.has_verbatim_passphrase()
-        && let Some(lossy) = old_secrets::as_prompted(typed.keys)
-        && lossy.as_bytes() != *typed.line
-        && file.opens_with(Secret::Passphrase(&lossy))?
-    {
+    if let Some(lossy) = old_secrets::lossy_passphrase(file, typed.keys, &typed.line)? {
         print::warning(
             "an earlier version locked this file, and lost some of these keys, so other passphrases open it too; encrypt it again",
         );

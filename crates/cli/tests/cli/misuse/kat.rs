@@ -56,20 +56,9 @@ fn a_mode_that_is_not_offered_is_refused_by_name() {
             headed("test data for CFB128") + &headed("test data for CFB8"),
             "CFB8",
         ),
-        (headed("AES-GCM"), "GCM"),
-        (
-            "# GCM Encrypt with keysize 128\n[Keylen = 128]\n".into(),
-            "GCM",
-        ),
-        (
-            "Count = 0\nKey = 00\nIV = 00\nPT =\nAAD =\n".into(),
-            "GCM, or another with AAD",
-        ),
-        (
-            "# XTSGen information\n[ENCRYPT]\nCOUNT = 1\ni = 00\n".into(),
-            "XTS",
-        ),
-        ("[ENCRYPT]\nCOUNT = 1\nDataUnitLen = 128\n".into(), "XTS"),
+        (headed("AES-GCM-SIV"), "SIV"),
+        ("# CCM-VADT information\n[Alen = 0]\n".into(), "CCM"),
+        ("Count = 0\nAdata = 00\n".into(), "CCM"),
         ("{\n  \"algorithm\": \"AES-CBC-PKCS5\"\n}\n".into(), "JSON,"),
         ("[ {\"acvVersion\": \"1.0\"} ]".into(), "JSON,"),
     ];
@@ -137,22 +126,24 @@ fn every_field_of_a_link_is_checked() {
     let mut suite = Suite::new("falcon".parse().unwrap());
     (suite.mode, suite.monte_carlo) = (Some(Mode::Ofb), true);
     suite.options.key_bits = Some(100);
+    let failures = |file: &rsp::File| {
+        let report = suite.check(&[(String::new(), file.clone())], &|_, _| ());
+        report.unwrap().files.remove(0).failures
+    };
     for (edit, expected) in edits {
-        let mut file = suite.generate(2, 0).unwrap();
+        let mut file = suite.generate(2, 0, &|_, _| ()).unwrap();
         let mut alone = file.clone();
         alone.records.drain(..3);
         edit(&mut alone.records[0]);
-        if let Some((_, answer)) = suite.check(&alone).unwrap().mismatches.pop() {
-            alone.records[0].plaintext = answer;
+        if let Some(failure) = failures(&alone).pop() {
+            alone.records[0].plaintext = hex::decode(failure.actual).unwrap();
         }
-        assert!(suite.check(&alone).unwrap().mismatches.is_empty());
+        assert!(failures(&alone).is_empty());
         file.records[3] = alone.records.remove(0);
-        let outcome = suite.check(&file).unwrap();
-        let fields: Vec<_> = outcome.broken_links.iter().map(|link| link.1).collect();
-        assert_eq!(
-            (&fields[..], outcome.mismatches.len()),
-            (expected, expected.len())
-        );
+        let fields = failures(&file)
+            .into_iter()
+            .map(|failure| failure.broken_link.unwrap());
+        assert_eq!(Vec::from_iter(fields), expected);
     }
 }
 
@@ -182,7 +173,7 @@ fn colour_codes_are_named() {
 fn a_core_is_not_checked_against_a_broken_chain_or_another_mode() {
     let mut suite = Suite::new("aes".parse().unwrap());
     (suite.monte_carlo, suite.options.key_bits) = (true, Some(128));
-    let mut file = suite.generate(3, 0).unwrap();
+    let mut file = suite.generate(3, 0, &|_, _| ()).unwrap();
     file.records.remove(1);
     let verify = |file: &rsp::File| {
         let line = "hw verify --arch paper --random 0 -";
@@ -194,6 +185,8 @@ fn a_core_is_not_checked_against_a_broken_chain_or_another_mode() {
         "{said}"
     );
     assert!(said.ends_with("[exit 1]\n"), "{said}");
-    file.header = vec!["XTSGen information".to_owned()];
-    assert!(verify(&file).contains("the header names the mode XTS"));
+    file.header = vec!["CMACGen information".to_owned()];
+    assert!(verify(&file).contains("the header names the mode CMAC"));
+    let xts = rsp::parse(include_bytes!("../../files/xts.rsp")).unwrap();
+    assert!(verify(&xts).contains("the record is for xts, not ecb"));
 }

@@ -1,8 +1,7 @@
 //! `hadamix block`.
 
-use hadamix::raw::Stream;
-use hadamix::{Cipher, Direction, Mode};
-use serde::Serialize;
+use hadamix::Direction;
+use hadamix::block::{self, Block};
 
 use crate::cipher_args::{CipherArgs, direction_name};
 use crate::error::{Error, Result};
@@ -34,37 +33,12 @@ pub(crate) struct Args {
     cipher: CipherArgs,
 }
 
-#[derive(Serialize)]
-struct Report {
-    blocks: Vec<Block>,
-}
-
-#[derive(Serialize)]
-struct Block {
-    input: String,
-    output: String,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    trace: Vec<Step>,
-}
-
-#[derive(Serialize)]
-struct Step {
-    round: usize,
-    step: String,
-    state: String,
-}
-
 pub(crate) fn run(args: Args) -> Result {
-    let direction = args.direction;
     let cipher = args.cipher.build()?;
-    let inputs = read_blocks(&args.blocks, cipher.block_size())?;
-    let blocks = inputs
-        .chunks(cipher.block_size())
-        .map(|input| transform(&cipher, direction, input, args.trace))
-        .collect::<Result<_>>()?;
-    let report = Report { blocks };
+    let input = read_blocks(&args.blocks, cipher.block_size())?;
+    let report = block::run(&cipher, args.direction, &input, args.trace)?;
     args.format.report(&report, || {
-        report.blocks.iter().map(Block::to_text).collect::<String>()
+        report.blocks.iter().map(text).collect::<String>()
     })
 }
 
@@ -92,40 +66,16 @@ fn read_blocks(arguments: &[String], block_size: usize) -> Result<Vec<u8>> {
     }
 }
 
-fn transform(cipher: &Cipher, direction: Direction, input: &[u8], trace: bool) -> Result<Block> {
-    let mut output = input.to_vec();
-    Stream::new(cipher, Mode::Ecb, direction, None)?.apply(&mut output)?;
-    let steps = if trace {
-        cipher.trace(direction, input)?
-    } else {
-        Vec::new()
-    };
-    let trace = steps
-        .into_iter()
-        .map(|step| Step {
-            round: step.round,
-            step: step.name,
-            state: hex::encode(step.state),
-        })
-        .collect();
-    Ok(Block {
-        input: hex::encode(input),
-        output: hex::encode(output),
-        trace,
-    })
-}
-
-impl Block {
-    fn to_text(&self) -> String {
-        let width = self
-            .trace
-            .iter()
-            .map(|step| step.step.len())
-            .max()
-            .unwrap_or(0);
-        let steps = self.trace.iter().map(|Step { round, step, state }| {
-            format!("round {round:2}  {step:width$}  {state}\n")
-        });
-        steps.chain([format!("{}\n", self.output)]).collect()
-    }
+fn text(block: &Block) -> String {
+    let width = block
+        .trace
+        .iter()
+        .map(|step| step.name.len())
+        .max()
+        .unwrap_or(0);
+    let steps = block.trace.iter().map(|step| {
+        let state = hex::encode(&step.state);
+        format!("round {:2}  {:width$}  {state}\n", step.round, step.name)
+    });
+    steps.chain([hex::encode(&block.output) + "\n"]).collect()
 }

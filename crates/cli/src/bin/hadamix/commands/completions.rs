@@ -1,7 +1,5 @@
 //! `hadamix completions`.
 
-use clap::CommandFactory;
-
 use crate::error::Result;
 use crate::output::OutputArgs;
 
@@ -18,14 +16,9 @@ pub(crate) struct Args {
     output: OutputArgs,
 }
 
-pub(crate) fn run(args: Args) -> Result {
+pub(crate) fn run(args: Args, mut program: clap::Command) -> Result {
     // The generator panics if a write fails, so it writes to memory.
     let mut script = Vec::new();
-    clap_complete::generate(
-        args.shell,
-        &mut crate::Cli::command(),
-        "hadamix",
-        &mut script,
-    );
+    clap_complete::generate(args.shell, &mut program, "hadamix", &mut script);
     args.output.open(&[])?.write_and_commit(&script)
 }

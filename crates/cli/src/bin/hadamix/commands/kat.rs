@@ -1,18 +1,14 @@
 //! `hadamix kat`.
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use hadamix::kat::{self, Suite};
-use hadamix::{CipherName, Mode, rsp};
-use hadamix_gf256::LinearLayer;
-use involutory_aes::Scheme;
-use serde::Serialize;
+use hadamix::kat::{self, Failure, FileReport, Report, Suite};
+use hadamix::{CipherError, CipherName, Mode};
 
 use crate::cipher_args::{
-    BackendArg, cipher_name, explain_cipher_error, mode_name, warn_of_spare_bits,
+    BackendArg, chosen_cipher, cipher_name, explain_cipher_error, mode_name, warn_of_spare_bits,
 };
-use crate::error::{About, Error, Result};
+use crate::error::{Error, Result};
 use crate::input::read_responses;
 use crate::matrices::LayerArgs;
 use crate::output::OutputArgs;
@@ -50,7 +46,7 @@ struct SuiteArgs {
     cipher: Option<CipherName>,
     #[command(flatten)]
     layer: LayerArgs,
-    /// The mode [default: the one that the file's header names, or ecb]
+    /// The mode [default: the one that the file's fields or header show, or ecb]
     #[arg(long, value_parser = mode_name())]
     mode: Option<Mode>,
     /// Make each record a Monte Carlo test, as `MCT` in a file's header does
@@ -59,7 +55,7 @@ struct SuiteArgs {
     /// The rounds, for records without ROUNDS [default: all that the key has; for falcon, 16]
     #[arg(long, value_name = "N")]
     rounds: Option<usize>,
-    /// The key length in bits, for records without KEYBITS
+    /// The key length in bits, for records without KEYBITS; xts has two such keys
     #[arg(long, value_name = "N")]
     key_bits: Option<usize>,
     #[command(flatten)]
@@ -69,11 +65,13 @@ struct SuiteArgs {
 /// Run response files, and name each record that gives another answer
 ///
 /// A file may also be laid out as those of the AES competition, with KEYSIZE, I, PT and CT.
+/// Records of xts whose sector is not a whole number of bytes are counted as skipped.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   hadamix kat check --cipher scheme1 scheme1.rsp
-  hadamix kat check --cipher aes --mode cbc CBCMMT128.rsp")]
+  hadamix kat check --cipher aes --mode cbc CBCMMT128.rsp
+  hadamix kat check --cipher aes gcmDecrypt256.rsp XTSGenAES128.rsp")]
 struct CheckArgs {
     #[command(flatten)]
     suite: SuiteArgs,
@@ -85,10 +83,14 @@ struct CheckArgs {
 }
 
 /// Write a response file for both directions and for 128-, 192- and 256-bit keys
+///
+/// In xts, whose standard has no 192-bit keys, those are left out. In gcm, every second record that
+/// decrypts has a wrong tag, and is marked FAIL.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   hadamix kat generate --cipher scheme3-mds --mode cbc --monte-carlo
+  hadamix kat generate --cipher scheme1 --mode gcm
   hadamix kat generate --matrix 'had(01,02,8d,8f)' --rounds 4
   hadamix kat generate --cipher falcon --rounds 12 --key-bits 100 -o falcon.rsp")]
 struct GenerateArgs {
@@ -112,25 +114,30 @@ pub(crate) fn run(args: Args) -> Result {
 }
 
 impl SuiteArgs {
-    fn suite(&self) -> Result<(Suite, Option<LinearLayer>)> {
-        let mut suite = Suite::new(self.cipher.unwrap_or(CipherName::Aes(Scheme::Aes)));
+    fn suite(&self) -> Result<Suite> {
+        let backend = self.backend.get()?;
+        let mut suite = Suite::of(chosen_cipher(self.cipher, &self.layer)?);
         (suite.mode, suite.monte_carlo) = (self.mode, self.monte_carlo);
         (suite.options.rounds, suite.options.key_bits) = (self.rounds, self.key_bits);
-        suite.options.backend = self.backend.get()?;
-        Ok((suite, self.layer.read()?))
+        suite.options.backend = backend;
+        if let Some(mode) = self.mode {
+            suite
+                .cipher
+                .check_mode(mode)
+                .map_err(explain_cipher_error)?;
+        }
+        Ok(suite)
     }
 }
 
 fn generate(args: &GenerateArgs) -> Result {
-    let (suite, layer) = args.suite.suite()?;
+    let suite = args.suite.suite()?;
     let output = args.output.open(args.suite.layer.source().as_slice())?;
-    let bar = progress::steps("generating", 0);
-    let show = |done, total| {
-        bar.set_length(total as u64);
-        bar.set_position(done as u64);
-    };
+    let bar = progress::steps("generating", 1);
     let file = suite
-        .generate_with_progress(layer.as_ref(), args.count.into(), args.seed, &show)
+        .generate(args.count.into(), args.seed, &|done, total| {
+            bar.show(done, total)
+        })
         .map_err(|error| match error {
             kat::Error::Cipher(error) => explain_cipher_error(error),
             other => Error::usage(other).hint("choose another --mode"),
@@ -139,178 +146,111 @@ fn generate(args: &GenerateArgs) -> Result {
     output.write_and_commit(file.to_string())
 }
 
-#[derive(Serialize)]
-struct Report {
-    cipher: &'static str,
-    passed: bool,
-    files: Vec<FileReport>,
-}
-
-#[derive(Serialize)]
-struct FileReport {
-    file: String,
-    mode: &'static str,
-    monte_carlo: bool,
-    records: usize,
-    failures: Vec<Failure>,
-}
-
-#[derive(Serialize)]
-struct Failure {
-    record: String,
-    line: usize,
-    expected: String,
-    actual: String,
-    /// In a Monte Carlo test, the field that does not follow from the record before.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    broken_link: Option<&'static str>,
-}
-
 fn check(args: &CheckArgs) -> Result {
-    let (suite, layer) = args.suite.suite()?;
-    // A file that cannot be run is refused before any other has taken its time.
-    let read = |path: &PathBuf| read_file(&suite, layer.as_ref(), path);
-    let files: Vec<_> = args.files.iter().map(read).collect::<Result<_>>()?;
-    let records: usize = files.iter().map(|(_, file)| file.records.len()).sum();
-    let bar = progress::steps("checking", records as u64);
-    let files: Vec<_> = files
-        .into_iter()
-        .map(|(name, file)| check_file(&suite, layer.as_ref(), name, &file, &|| bar.inc(1)))
-        .collect::<Result<_>>()?;
+    let suite = args.suite.suite()?;
+    let files = args.files.iter().map(|path| read_responses(path));
+    let files: Vec<_> = files.collect::<Result<_>>()?;
+    let bar = progress::steps("checking", 1);
+    let report = suite
+        .check(&files, &|done, total| bar.show(done, total))
+        .map_err(explain)?;
     drop(bar);
-    let failures: usize = files.iter().map(|file| file.failures.len()).sum();
-    let report = Report {
-        cipher: args
-            .suite
-            .cipher
-            .map_or(CipherName::CUSTOM, CipherName::name),
-        passed: failures == 0,
-        files,
-    };
+    for file in &report.files {
+        if let (Some(record), Some(bits)) = (&file.spare_key_bits, suite.options.key_bits) {
+            warn_of_spare_bits(
+                &format!("{}: the key of {record}", escape::name(&file.file)),
+                bits,
+            );
+        }
+    }
     args.format.report(&report, || {
-        report
-            .files
-            .iter()
-            .map(FileReport::to_text)
-            .collect::<String>()
+        report.files.iter().map(text).collect::<String>()
     })?;
-
-    let first = report
-        .files
-        .iter()
-        .find_map(|file| Some((&file.file, file.failures.first()?)));
-    let Some((
-        file,
-        Failure {
-            record,
-            broken_link,
-            ..
-        },
-    )) = first
-    else {
-        return Ok(());
-    };
-    let error = Error::failed(format!(
-        "{failures} of {records} records failed, first {record} in {}",
-        escape::name(file)
-    ));
-    if failures == records {
-        return Err(error.hint("no record passed, so check --cipher, --mode and --monte-carlo"));
-    }
-    if broken_link.is_some() {
-        return Err(error.hint(BROKEN_LINK_HINT));
-    }
-    Err(error)
+    verdict(&report)
 }
 
-fn read_file(
-    suite: &Suite,
-    layer: Option<&LinearLayer>,
-    path: &Path,
-) -> Result<(String, rsp::File)> {
-    let (name, file) = read_responses(path)?;
-    suite.mode_of(&file).map_err(explain).about(&name)?;
-    suite
-        .check_layer(layer, &file)
-        .map_err(explain)
-        .about(&name)?;
-    if let Some(bits) = suite.options.key_bits {
-        let mut records = file
-            .records
-            .iter()
-            .filter(|record| record.key_bits.is_none());
-        // One warning for a file is enough.
-        records.any(|record| {
-            let subject = format!("{}: the key of {}", escape::name(&name), record.name());
-            warn_of_spare_bits(&subject, &record.key, bits)
-        });
-    }
-    Ok((name, file))
-}
-
-fn explain(error: kat::Error) -> Error {
+fn explain(kat::FileError { file, error }: kat::FileError) -> Error {
     let hint = match error {
         kat::Error::UnknownMode => "name it with --mode",
-        kat::Error::UnsupportedMode(_) => "leave this file out",
+        kat::Error::UnsupportedMode(_)
+        | kat::Error::AllSkipped
+        | kat::Error::Cipher(CipherError::BlockSize(_) | CipherError::WeakInMode(_)) => {
+            "leave this file out"
+        }
         kat::Error::OtherLayer(_) => OTHER_LAYER_HINT,
         kat::Error::DamagedLayer(_) => "generate the file again, or remove the lines of its layer",
         _ => "check that --cipher and --mode are those of the file",
     };
-    Error::failed(error).hint(hint)
+    Error::failed(error).about(file).hint(hint)
 }
 
-fn check_file(
-    suite: &Suite,
-    layer: Option<&LinearLayer>,
-    name: String,
-    file: &rsp::File,
-    on_record: &dyn Fn(),
-) -> Result<FileReport> {
-    let outcome = suite.check_with_progress(layer, file, on_record);
-    let outcome = outcome.map_err(explain).about(&name)?;
-    let broken_links: HashMap<_, _> = (outcome.broken_links.iter())
-        .map(|(record, field)| (record.line, *field))
-        .collect();
-    let failures = outcome.mismatches.iter().map(|(record, actual)| Failure {
-        record: record.name(),
-        line: record.line,
-        expected: hex::encode(record.output()),
-        actual: hex::encode(actual),
-        broken_link: broken_links.get(&record.line).copied(),
-    });
-    Ok(FileReport {
-        file: name,
-        mode: outcome.mode.name(),
-        monte_carlo: outcome.monte_carlo,
-        records: file.records.len(),
-        failures: failures.collect(),
+/// The error with which the command ends, if a record failed.
+fn verdict(report: &Report) -> Result {
+    let mut files = report.files.iter();
+    let Some((file, first)) = files.find_map(|file| Some((&file.file, file.failures.first()?)))
+    else {
+        return Ok(());
+    };
+    let records: usize = report.files.iter().map(|file| file.records).sum();
+    let failures: usize = report.files.iter().map(|file| file.failures.len()).sum();
+    let error = Error::failed(format!(
+        "{failures} of {records} records failed, first {} in {}",
+        first.record,
+        escape::name(file)
+    ));
+    Err(match first.broken_link {
+        _ if failures == records => {
+            error.hint("no record passed, so check --cipher, --mode and --monte-carlo")
+        }
+        Some(_) => error.hint(BROKEN_LINK_HINT),
+        None => error,
     })
 }
 
-impl FileReport {
-    fn to_text(&self) -> String {
-        let Self { mode, records, .. } = self;
-        let file = escape::name(&self.file);
-        let failures = self.failures.iter().map(|failure| {
-            let details = match failure.broken_link {
-                Some(field) => format!("its {field} does not follow from the record before"),
-                None => format!(
-                    "expected {}\n  got      {}",
-                    failure.expected, failure.actual
-                ),
-            };
-            format!("{file}: FAILED {}\n  {details}\n", failure.record)
-        });
-        let passed = records - self.failures.len();
-        let kind = if self.monte_carlo {
-            ", Monte Carlo"
+fn text(report: &FileReport) -> String {
+    let (file, FileReport { mode, records, .. }) = (escape::name(&report.file), report);
+    let failed = |failure: &Failure| {
+        format!(
+            "{file}: FAILED {}\n  {}\n",
+            failure.record,
+            details(failure)
+        )
+    };
+    let passed = records - report.failures.len();
+    let kind = if report.monte_carlo {
+        ", Monte Carlo"
+    } else {
+        ""
+    };
+    let skipped = match report.skipped_records {
+        0 => String::new(),
+        count => format!("; {count} skipped, whose sector is not whole bytes"),
+    };
+    let summary = format!("{file}: {passed} of {records} records pass ({mode}{kind}){skipped}\n");
+    report
+        .failures
+        .iter()
+        .map(failed)
+        .chain([summary])
+        .collect()
+}
+
+fn details(failure: &Failure) -> String {
+    let shown = |text: &str, tag: &Option<String>| {
+        let text = if text.is_empty() {
+            "an empty text"
         } else {
-            ""
+            text
         };
-        failures
-            .chain([format!(
-                "{file}: {passed} of {records} records pass ({mode}{kind})\n"
-            )])
-            .collect()
+        tag.as_ref()
+            .map_or(text.to_owned(), |tag| format!("{text} with the tag {tag}"))
+    };
+    match failure.broken_link {
+        Some(field) => format!("its {field} does not follow from the record before"),
+        None => format!(
+            "expected {}\n  got      {}",
+            shown(&failure.expected, &failure.expected_tag),
+            shown(&failure.actual, &failure.actual_tag)
+        ),
     }
 }

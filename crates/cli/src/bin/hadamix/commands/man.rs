@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use clap::{Command, CommandFactory};
+use clap::Command;
 use clap_mangen::Man;
 
 use crate::error::Result;
@@ -19,9 +19,9 @@ pub(crate) struct Args {
     output: OutputArgs,
 }
 
-pub(crate) fn run(args: Args) -> Result {
+pub(crate) fn run(args: Args, program: Command) -> Result {
     let output = args.output.open(&[])?;
-    let mut root = crate::Cli::command().disable_help_subcommand(true);
+    let mut root = program.disable_help_subcommand(true);
     root.build();
     let (mut page, man) = (Vec::new(), Man::new(root.clone()));
     man.render_title(&mut page)?;

@@ -15,8 +15,29 @@ mod raw;
 mod speed;
 mod top_name;
 
+use clap::CommandFactory;
+
 use crate::error::Result;
 use crate::signals;
+
+/// Block ciphers, diffusion matrices and AES hardware
+///
+/// Every cipher but `aes` is for research, not for real secrets.
+#[derive(clap::Parser)]
+#[command(name = "hadamix", version, after_help = AFTER_HELP)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+}
+
+const AFTER_HELP: &str = "\
+Examples:
+  hadamix keygen -o my.key
+  hadamix encrypt --key-file my.key notes.txt -o notes.hdmx
+  hadamix speed --cipher scheme1
+  hadamix matrix check 'had(01,02,04,06)'
+
+Exit status: 0 done, 1 the work or a check failed, 2 wrong usage.";
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -75,8 +96,8 @@ impl Command {
             Self::Hw(args) => hw::run(args),
 
             // The program itself.
-            Self::Completions(args) => completions::run(args),
-            Self::Man(args) => man::run(args),
+            Self::Completions(args) => completions::run(args, Cli::command()),
+            Self::Man(args) => man::run(args, Cli::command()),
         }
     }
 }

@@ -6,7 +6,7 @@ use hadamix::raw::{self, Stream};
 use hadamix::wrapping::{self, Wrapping};
 use hadamix::{Direction, Mode, StreamError};
 
-use crate::cipher_args::{CipherArgs, direction_name, mode_name};
+use crate::cipher_args::{CipherArgs, classic_mode_name, direction_name};
 use crate::error::{Error, Result};
 use crate::key_args::hex_argument;
 use crate::transfer::TransferArgs;
@@ -29,7 +29,7 @@ pub(crate) struct Args {
     #[arg(value_parser = direction_name())]
     direction: Direction,
     /// The mode of operation
-    #[arg(long, value_parser = mode_name())]
+    #[arg(long, value_parser = classic_mode_name())]
     mode: Mode,
     /// One block, for every mode but ecb. Never use an IV twice with one key
     #[arg(long, value_name = "HEX")]
@@ -51,6 +51,12 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result {
     let direction = args.direction;
+    raw::check_mode(args.mode).map_err(|error| {
+        Error::usage(error).hint(format!(
+            "`hadamix encrypt` protects a file; `hadamix kat` and `hadamix speed` take {}",
+            args.mode
+        ))
+    })?;
     let iv = args
         .iv
         .as_deref()

@@ -6,9 +6,10 @@ use std::{fs, io};
 use tempfile::TempPath;
 
 use super::access::Access;
-use super::several::same_file_twice;
+use super::file_system;
+use super::place::folder;
+use super::refusal::{already_exists, same_file_twice};
 use super::staged::Complete;
-use super::{already_exists, file_system, folder};
 use crate::error::{Error, Result};
 use crate::{escape, print, signals};
 

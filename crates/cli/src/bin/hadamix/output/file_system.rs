@@ -8,7 +8,8 @@ use std::path::Path;
 
 use tempfile::{Builder, TempPath};
 
-use super::folder;
+use super::place::folder;
+use super::refusal::is_not_offered;
 
 pub(super) fn hidden_name() -> Builder<'static, 'static> {
     let mut builder = Builder::new();
@@ -29,20 +30,6 @@ pub(super) fn sync(file: &File) -> io::Result<()> {
         Err(error) if is_not_offered(&error) => Ok(()),
         other => other,
     }
-}
-
-pub(super) fn is_not_offered(error: &io::Error) -> bool {
-    #[cfg(unix)]
-    let codes = [libc::ENOTSUP, libc::ENOTTY, libc::EPERM];
-    // ERROR_INVALID_FUNCTION and ERROR_NOT_SUPPORTED.
-    #[cfg(windows)]
-    let codes = [1, 50];
-    matches!(
-        error.kind(),
-        io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput
-    ) || error
-        .raw_os_error()
-        .is_some_and(|code| codes.contains(&code))
 }
 
 /// Fails with `AlreadyExists` rather than replace a file.

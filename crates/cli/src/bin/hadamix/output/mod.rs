@@ -1,10 +1,12 @@
 //! Output that either arrives whole or leaves the destination as it was.
+//!
+//! The crate `atomic-write-file` will not do: it always replaces, copies rights too early and undoes nothing.
 
 mod access;
 mod commit;
-#[cfg(unix)]
-mod descriptor;
 mod file_system;
+mod place;
+mod refusal;
 mod several;
 mod staged;
 
@@ -16,10 +18,10 @@ use same_file::Handle;
 
 use crate::error::{About, Error, Result};
 use crate::escape;
-use crate::input::{duplicate, names_stdin};
+use crate::input::duplicate;
 use access::Readers;
-#[cfg(unix)]
-use descriptor::Descriptor;
+use place::{is_disk, names_stdout, open_descriptor, regular_file};
+use refusal::{already_exists, refuse_inputs, refuse_standard_output};
 pub(crate) use several::Outputs;
 use staged::Staged;
 
@@ -205,89 +207,7 @@ impl Output {
     }
 }
 
-fn names_stdout(path: &Path) -> bool {
-    #[cfg(unix)]
-    if let Some(Descriptor::Own(1)) = Descriptor::named(path) {
-        return true;
-    }
-    path == Path::new("-") || path == Path::new("/dev/stdout")
-}
-
-/// The stream, if `path` names one that is already open.
-#[cfg_attr(not(unix), allow(unused_variables))]
-fn open_descriptor(path: &Path) -> Option<io::Result<File>> {
-    #[cfg(unix)]
-    return Descriptor::named(path).map(Descriptor::open);
-    #[cfg(not(unix))]
-    None
-}
-
-fn folder(path: &Path) -> &Path {
-    path.parent()
-        .filter(|parent| !parent.as_os_str().is_empty())
-        .unwrap_or(Path::new("."))
-}
-
 pub(crate) fn binary_on_terminal() -> Error {
     Error::usage("refusing to write binary data to a terminal")
         .hint("name a file with -o, or pipe the output into another program")
-}
-
-/// Unlike other devices, a disk has contents to lose.
-#[cfg_attr(not(unix), allow(unused_variables))]
-fn is_disk(metadata: &fs::Metadata) -> bool {
-    #[cfg(unix)]
-    return std::os::unix::fs::FileTypeExt::is_block_device(&metadata.file_type());
-    #[cfg(not(unix))]
-    false
-}
-
-fn already_exists(name: &str) -> Error {
-    Error::failed(format!("{name} already exists"))
-        .hint("pass --force to replace it, or choose another name")
-}
-
-/// Whatever the command printed would go to the replaced file, and be lost with it.
-fn refuse_standard_output(name: &str, path: &Path) -> Result {
-    match (Handle::from_path(path), Handle::stdout()) {
-        (Ok(file), Ok(stdout)) if file == stdout => Err(Error::usage(format!(
-            "standard output already goes to {name}"
-        ))
-        .hint("give each output a file of its own")),
-        _ => Ok(()),
-    }
-}
-
-/// The identity of the regular file that the output `path` leads to, if there is one.
-fn regular_file(path: &Path) -> Option<Handle> {
-    if names_stdout(path) {
-        return Handle::stdout().ok().filter(is_regular);
-    }
-    // Opening a FIFO would block.
-    path.is_file().then(|| Handle::from_path(path).ok())?
-}
-
-fn is_regular(handle: &Handle) -> bool {
-    (handle.as_file().metadata()).is_ok_and(|metadata| metadata.is_file())
-}
-
-fn refuse_inputs(name: &str, output: Option<Handle>, inputs: &[&Path]) -> Result {
-    let Some(output) = output.filter(is_regular) else {
-        return Ok(());
-    };
-    for input in inputs {
-        let (handle, input_name) = match input {
-            _ if names_stdin(input) => (Handle::stdin(), "standard input".to_owned()),
-            // Opening a FIFO a second time would block or steal its data.
-            _ if !input.is_file() => continue,
-            _ => (Handle::from_path(input), escape::name(input.display())),
-        };
-        if handle.is_ok_and(|handle| handle == output) {
-            return Err(Error::usage(format!(
-                "the output ({name}) is the same file as an input ({input_name})"
-            ))
-            .hint("write to another file, and rename it afterwards"));
-        }
-    }
-    Ok(())
 }

@@ -3,8 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Output, folder, names_stdout, refuse_inputs, regular_file};
-use crate::error::{Error, Result};
+use super::Output;
+use super::place::{folder, names_stdout, regular_file};
+use super::refusal::{refuse_inputs, same_file_twice};
+use crate::error::Result;
 use crate::escape;
 
 /// Opens a command's outputs before its work. [`Output::commit_together`] writes them after it.
@@ -55,10 +57,6 @@ impl Outputs {
         self.inputs.extend(inputs.iter().map(PathBuf::from));
         Ok(())
     }
-}
-
-pub(super) fn same_file_twice() -> Error {
-    Error::usage("two outputs would go to the same file")
 }
 
 fn collide(one: &Path, other: &Path) -> bool {

@@ -11,7 +11,7 @@ use tempfile::TempPath;
 
 use super::access::{self, Access, Readers};
 use super::file_system::{self, hidden_name};
-use super::folder;
+use super::place::folder;
 use crate::signals;
 
 pub(super) struct Staged {
@@ -94,6 +94,8 @@ impl Staged {
 
 fn give_a_name(mut unnamed: File, folder: &Path, readers: Readers) -> io::Result<(File, TempPath)> {
     if let Ok(((), path)) = hide(folder, |path| anonymous::link(&unnamed, path)) {
+        // Btrfs does not make a file durable while it has no name. The data is written, so this is quick.
+        file_system::sync(&unnamed)?;
         return Ok((unnamed, path));
     }
     // Naming a file takes a hard link, so without those it is copied.

@@ -10,7 +10,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::{io, ptr};
 
-use crate::output::file_system::is_not_offered;
+use crate::output::refusal::is_not_offered;
 
 // From <sys/fcntl.h> and <sys/acl.h>.
 const FILESEC_MODE: c_int = 4;

@@ -10,7 +10,7 @@ use super::Access;
 use super::linux as lists;
 #[cfg(target_os = "macos")]
 use super::macos as lists;
-use crate::output::folder;
+use crate::output::place::folder;
 
 const OTHER_USERS: u32 = 0o077;
 const STICKY: u32 = 0o1000;
@@ -18,7 +18,7 @@ const STICKY: u32 = 0o1000;
 pub(in crate::output) fn create_private(path: &Path) -> io::Result<File> {
     #[cfg(target_os = "macos")]
     match lists::create_without_list(path, 0o600) {
-        Err(error) if crate::output::file_system::is_not_offered(&error) => {}
+        Err(error) if crate::output::refusal::is_not_offered(&error) => {}
         created => return created,
     }
     let mut options = File::options();

@@ -27,8 +27,8 @@ use windows_sys::Win32::System::SystemServices::FILE_PERSISTENT_ACLS;
 use windows_sys::Win32::System::Threading::{GetCurrentProcess, OpenProcessToken};
 
 use super::Access;
-use crate::output::file_system::is_not_offered;
-use crate::output::folder;
+use crate::output::place::folder;
+use crate::output::refusal::is_not_offered;
 
 /// Room for any token's user or file's list, which has at most 64 KiB, aligned for their pointers.
 const BUFFER_WORDS: usize = 16 << 10;

@@ -1,15 +1,18 @@
 //! How versions up to 0.2.0 read keys and passphrases.
 //!
-//! Files are locked with what they read, so no result here may change. Only `decrypt` uses it.
+//! Files are locked with what they read, so no result here may change. Use it only to decrypt.
 
-use std::io::Cursor;
+use std::io::{Cursor, Read};
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
-use hadamix::text;
 use zeroize::Zeroizing;
 
-/// [`text::decode`], with a guess at UTF-16 or Latin-1 for a file that it refuses.
-pub(crate) fn decode(bytes: &[u8]) -> Result<String, text::Error> {
+use super::{Decryptor, Error, Secret};
+use crate::text;
+
+/// Reads a key or passphrase file as [`text::decode`] does. If that refuses the file, this guesses at
+/// UTF-16 or Latin-1.
+pub fn decode(bytes: &[u8]) -> Result<String, text::Error> {
     text::decode(bytes).or_else(|error| {
         let guess = Zeroizing::new(guess(bytes).ok_or(error)?);
         text::decode(guess.as_bytes())
@@ -33,12 +36,30 @@ fn guess(bytes: &[u8]) -> Option<String> {
     }
 }
 
+/// The passphrase that opens `file`, if the old prompt lost some of the keys that were typed to lock it.
+///
+/// `keys` are all the bytes that the terminal sent, and `line` is what they spell when none is lost.
+pub fn lossy_passphrase(
+    file: &Decryptor<impl Read + Send>,
+    keys: Zeroizing<Vec<u8>>,
+    line: &[u8],
+) -> Result<Option<Zeroizing<String>>, Error> {
+    if !file.has_verbatim_passphrase()
+        && let Some(lossy) = as_prompted(keys)
+        && lossy.as_bytes() != line
+        && file.opens_with(Secret::Passphrase(&lossy))?
+    {
+        return Ok(Some(lossy));
+    }
+    Ok(None)
+}
+
 /// What the prompt made of `keys`. It dropped control characters and escape sequences, and took
 /// up to four bytes at a time that were not UTF-8 for one U+FFFD.
 ///
 /// Those bytes could include the Enter, which then had to be pressed again. The end of `keys` has
 /// the same effect.
-pub(crate) fn as_prompted(keys: Zeroizing<Vec<u8>>) -> Option<Zeroizing<String>> {
+fn as_prompted(keys: Zeroizing<Vec<u8>>) -> Option<Zeroizing<String>> {
     let replay = rpassword::ConfigBuilder::new()
         .input_reader(Cursor::new(keys))
         .output_discard();
