@@ -1,7 +1,7 @@
 //! Checks on which modules of a crate use which.
 //!
 //! They read the paths that start with `crate::` or `super::` from source that rustfmt has laid out,
-//! and follow re-exports to the module that defines each item.
+//! and follow re-exports to the module that defines each item. A module called `tests` may use anything.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -96,7 +96,9 @@ impl Modules {
                     inline = Some((joined(&module, name.trim_end_matches(" {")), String::new()));
                 }
                 (_, Some((name, code))) if line == "}" => {
-                    paths.extend(paths_in(code, name, &[]));
+                    if !name.ends_with(&["tests".to_owned()]) {
+                        paths.extend(paths_in(code, name, &[]));
+                    }
                     inline = None;
                 }
                 (_, Some((_, code))) => code.extend([line, "\n"]),

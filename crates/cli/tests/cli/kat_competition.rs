@@ -133,7 +133,10 @@ fn what_cannot_be_run_is_named() {
         (intermediate, "block --trace"),
         (VARIABLE_TEXT.repeat(2), "another file starts here"),
         (VARIABLE_TEXT.replace("I=2\n", ""), "a second PLAINTEXT"),
-        (VARIABLE_TEXT.replace("I=2", "I=2\nTAG=00"), "unknown field"),
+        (
+            VARIABLE_TEXT.replace("I=2", "I=2\nNONCE=00"),
+            "unknown field",
+        ),
     ] {
         let said = check(&file);
         assert!(

@@ -32,16 +32,17 @@ fn a_circle_is_found_however_it_is_spelled() {
     for (low, b, is_layered, has_circle) in [
         (
             "// crate::Top",
-            "mod tests {\n    use super::*;\n}",
+            "mod inner {\n    use super::*;\n}",
             true,
             false,
         ),
+        ("mod tests {\n    use crate::Top;\n}", "", true, false),
         ("use crate::high;", "", false, true),
         ("use crate::{\n    Top as T,\n};", "", false, true),
         ("fn f() { super::high::f() }", "", false, true),
         ("use crate::Root;", "", false, true),
         ("", "use super::Top;", true, true),
-        ("", "mod tests {\n    use super::super::a;\n}", true, true),
+        ("", "mod inner {\n    use super::super::a;\n}", true, true),
     ] {
         sandbox.write("low.rs", low).write("high/b.rs", b);
         let layers = catch_unwind(|| assert_layers(&root, &["low", "high"]));
