@@ -9,10 +9,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         Err(error) => return assert!(!error.to_string().is_empty()),
     };
     if !file.is_monte_carlo() {
+        let files = [(String::new(), file.clone())];
         for cipher in CipherName::all() {
-            let _ = Suite::new(cipher)
-                .check(&file)
-                .map_err(|error| error.to_string());
+            let report = Suite::new(cipher).check(&files, &|_, _| ());
+            let _ = report.map_err(|error| error.to_string());
         }
     }
     let mut again = rsp::parse(file.to_string().as_bytes()).unwrap();

@@ -5,7 +5,7 @@ use hwmodel::cores::{Operation, Recipe, Scheme};
 use hwmodel::sim::Simulate;
 use serde::Serialize;
 
-use crate::kat::{self, MonteCarlo, Suite};
+use crate::kat::{self, Suite};
 use crate::{CipherName, Direction, Mode, rsp};
 
 /// The known answers from one source.
@@ -180,23 +180,18 @@ pub fn testbench_vectors(recipe: &Recipe, file: &rsp::File) -> Result<(Vec<Vecto
 impl Source {
     fn read(recipe: &Recipe, name: &str, file: &rsp::File) -> Result<Source, Error> {
         let spec = recipe.spec();
-        let mut suite = Suite::new(CipherName::Aes(spec.cipher));
+        let mut suite = Suite::of(match recipe.layer() {
+            Some(layer) => layer.clone().into(),
+            None => CipherName::Aes(spec.cipher).into(),
+        });
         suite.mode = Some(Mode::Ecb);
-        suite.mode_of(file)?;
-        suite.check_layer(recipe.layer(), file)?;
-        let mut used = rsp::File {
-            header: file.header.clone(),
-            records: Vec::new(),
-        };
+        let plan = suite.plan(file)?;
+        let mut used = Vec::new();
         let mut source = Source {
             name: name.into(),
             vectors: Vec::new(),
             places: Vec::new(),
-            passes: if file.is_monte_carlo() {
-                MonteCarlo::of(file).steps()
-            } else {
-                1
-            },
+            passes: plan.monte_carlo.map_or(1, |test| test.steps()),
             skipped_records: 0,
         };
         for record in &file.records {
@@ -210,8 +205,7 @@ impl Source {
                 return Err(Error::Rounds(record.name(), rounds, full));
             }
             source.skipped_records += usize::from(vectors.is_empty());
-            used.records
-                .extend((!vectors.is_empty()).then(|| record.clone()));
+            used.extend((!vectors.is_empty()).then_some(record));
             source.places.extend(vec![record.name(); vectors.len()]);
             source.vectors.extend(vectors);
         }
@@ -220,9 +214,10 @@ impl Source {
         }
         // The core runs each record on its own, so the links between them are checked in software.
         if file.is_monte_carlo() {
-            let outcome = suite.check_with_progress(recipe.layer(), &used, &|| ())?;
-            if let Some((record, field)) = outcome.broken_links.first() {
-                return Err(Error::BrokenLink(record.name(), field));
+            for failure in suite.failures(&plan, &used, &|| ())? {
+                if let Some(field) = failure.broken_link {
+                    return Err(Error::BrokenLink(failure.record, field));
+                }
             }
         }
         Ok(source)
