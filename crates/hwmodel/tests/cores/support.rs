@@ -192,13 +192,12 @@ fn response_file(path: &Path, spec: &Spec) -> Vec<Vector> {
     let mut vectors = Vec::new();
     for record in test_support::ciphers::records(path) {
         let key = record.bytes("KEY");
-        let [plaintext, ciphertext] =
-            ["PLAINTEXT", "CIPHERTEXT"].map(|field| record.bytes(field).try_into().unwrap());
+        let [plaintext, ciphertext] = ["PLAINTEXT", "CIPHERTEXT"].map(|field| record.bytes(field));
         vectors.push(Vector {
             operation: Operation::Encrypt,
             key: key.clone(),
-            input: Vec::clone(&plaintext),
-            output: Vec::clone(&ciphertext),
+            input: plaintext.clone(),
+            output: ciphertext.clone(),
         });
         vectors.push(Vector {
             operation: Operation::Decrypt,
