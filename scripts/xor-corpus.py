@@ -25,18 +25,6 @@ START, END = "<!-- scripts/xor-corpus.py writes from here -->\n", "<!-- to here 
 Record = dict[str, str]
 Matrix = list[list[int]]
 
-# Carleton's circuit of 98 gates computes the first of these two, and was filed under the second,
-# whose circuit by Kranz et al. is a level too deep to count at the least depth.
-CORRECTIONS: dict[str, Record] = {
-    "FSE_LiWang16_4x4_8": {
-        "published": "98",
-        "source": "Carleton",
-        "published_at_it": "98",
-        "source_at_it": "Carleton",
-    },
-    "FSE_LiWang16_4x4_8_2": {"published": "102", "source": "Kranz", "published_at_it": "-"},
-}
-
 
 @dataclass
 class Result:
@@ -123,7 +111,6 @@ def main() -> None:
         parser.error("set HADAMIX_SHARED to the folder that holds matrices/")
     folder = Path(os.environ["HADAMIX_SHARED"]) / "matrices"
     records = list(csv.DictReader((folder / "records.tsv").read_text().splitlines(), delimiter="\t"))
-    records = [record | CORRECTIONS.get(record["matrix"], {}) for record in records]
     if unknown := set(args.matrices) - {record["matrix"] for record in records}:
         parser.error(f"not in records.tsv: {', '.join(sorted(unknown))}")
     hadamix = program()
