@@ -42,6 +42,9 @@ pub(super) fn missing_rank(rows: &[u32], output_sets: &Sets, enough: usize) -> u
 }
 
 /// How many of `rows` are sums of earlier ones, by Gaussian elimination.
+///
+/// This is apart from `BitMatrix`'s elimination for speed: the search runs it on millions of small
+/// blocks, so it works in place on 32-bit rows and keeps no record of its steps.
 pub(super) fn dependent_rows(mut rows: &mut [u32]) -> usize {
     let mut dependent = 0;
     while let [pivot, rest @ ..] = rows {
