@@ -4,7 +4,6 @@ use std::ffi::OsStr;
 use std::path::Path;
 
 use hwmodel::cells::Library;
-use plotters::prelude::*;
 
 use super::mapping::MappingArgs;
 use super::select::CoreArgs;
@@ -13,30 +12,6 @@ use crate::output::{Output, Outputs};
 
 /// Endings that would promise another format than the plot has.
 const OTHER_FORMATS: [&str; 7] = ["png", "pdf", "jpg", "jpeg", "gif", "eps", "webp"];
-
-pub(super) const FONT: &str = "sans-serif";
-/// From the palette of Okabe and Ito, which the colour-blind can tell apart.
-pub(super) const COLOURS: [RGBColor; 6] = [
-    RGBColor(0, 114, 178),
-    RGBColor(213, 94, 0),
-    RGBColor(0, 158, 115),
-    RGBColor(204, 121, 167),
-    RGBColor(0, 0, 0),
-    RGBColor(230, 159, 0),
-];
-
-pub(super) type Canvas<'a> = DrawingArea<SVGBackend<'a>, plotters::coord::Shift>;
-
-/// The SVG of what `draw` puts on a white canvas.
-pub(super) fn render(size: (u32, u32), draw: impl FnOnce(&Canvas<'_>) -> Result) -> Result<String> {
-    let mut svg = String::new();
-    let canvas = SVGBackend::with_string(&mut svg, size).into_drawing_area();
-    canvas.fill(&WHITE)?;
-    draw(&canvas)?;
-    canvas.present()?;
-    drop(canvas);
-    Ok(svg)
-}
 
 /// Opens the file of `--plot`, and then reads the library. Neither the plot nor the report, on standard
 /// output, may go to a file that is read.

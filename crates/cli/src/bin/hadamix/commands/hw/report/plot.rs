@@ -3,62 +3,32 @@
 use std::ops::Range;
 
 use hadamix::hw::report::{MappedFigures, Report};
-use plotters::prelude::*;
+use hadamix_workbench::picture::{Axis, Chart, PALETTE};
 
 use super::text::options;
-use crate::commands::hw::plot::{COLOURS, Canvas, FONT, render};
-use crate::error::Result;
+use crate::escape;
 use crate::print::grouped;
 
 const SIZE: (u32, u32) = (760, 480);
+const LATENCY: &str = "Latency (ns). Filled: optimised for speed. Hollow: for area.";
 
-pub(super) fn svg(report: &Report) -> Result<String> {
-    render(SIZE, |canvas| draw(report, canvas))
-}
-
-fn draw(report: &Report, canvas: &Canvas<'_>) -> Result {
-    let title = format!(
-        "{}, {}",
-        crate::escape::name(&report.library),
-        options(&report.cores[0])
+pub(super) fn svg(report: &Report) -> String {
+    let library = escape::name(&report.library);
+    let mut chart = Chart::new(
+        SIZE,
+        &format!("{library}, {}", options(&report.cores[0])),
+        Axis::numbers(LATENCY, span(report, |m| m.latency_ns), |ns| ns.to_string()),
+        Axis::numbers("Area (GE)", span(report, |m| m.ge), grouped),
     );
-    let mut chart = ChartBuilder::on(canvas)
-        .caption(title, (FONT, 20))
-        .margin(16)
-        .x_label_area_size(48)
-        .y_label_area_size(76)
-        .build_cartesian_2d(span(report, |m| m.latency_ns), span(report, |m| m.ge))?;
-    chart
-        .configure_mesh()
-        .max_light_lines(0)
-        .label_style((FONT, 15))
-        .y_label_formatter(&|area| grouped(*area))
-        .x_desc("Latency (ns). Filled: optimised for speed. Hollow: for area.")
-        .y_desc("Area (GE)")
-        .draw()?;
     let point = |mapped: &MappedFigures| (mapped.latency_ns, mapped.ge);
-    for (core, &colour) in report.cores.iter().zip(COLOURS.iter().cycle()) {
-        chart.draw_series(LineSeries::new(core.mapped.iter().map(point), colour))?;
-        let markers = core.mapped.iter().map(|mapped| {
-            let style = ShapeStyle {
-                filled: mapped.optimize == "speed",
-                ..colour.stroke_width(2)
-            };
-            Circle::new(point(mapped), 5, style)
-        });
-        chart
-            .draw_series(markers)?
-            .label(core.arch)
-            .legend(move |(x, y)| Circle::new((x + 10, y), 5, colour.filled()));
+    for (core, &colour) in report.cores.iter().zip(PALETTE.iter().cycle()) {
+        chart.line(&Vec::from_iter(core.mapped.iter().map(point)), colour, 1.0);
+        for mapped in &core.mapped {
+            chart.dot(point(mapped), colour, mapped.optimize == "speed");
+        }
+        chart.explain(colour, core.arch);
     }
-    chart
-        .configure_series_labels()
-        .position(SeriesLabelPosition::UpperRight)
-        .label_font((FONT, 16))
-        .background_style(WHITE)
-        .border_style(BLACK)
-        .draw()?;
-    Ok(())
+    chart.to_svg()
 }
 
 /// The range of one figure, with a margin that leaves the legend room.
