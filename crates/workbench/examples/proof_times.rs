@@ -6,10 +6,11 @@ use std::error::Error;
 use std::time::Instant;
 
 use hadamix_gf256::Backend;
-use hadamix_workbench::matrices::{DynMatrix, Field, Parser, Prover};
+use hadamix_workbench::BinaryField;
+use hadamix_workbench::matrix::{DynMatrix, Parser, Prover};
 
 fn random(polynomial: u16) -> Result<DynMatrix, Box<dyn Error>> {
-    let field = Field::new(polynomial)?;
+    let field = BinaryField::new(polynomial)?;
     let mut rng = fastrand::Rng::with_seed(1);
     let rows = [[(); 16]; 16].map(|row| row.map(|()| rng.u8(..=field.max_element())));
     Ok(DynMatrix::from_rows(field, &rows)?)

@@ -1,8 +1,10 @@
 //! How far a cipher diffuses, and what would make it diffuse fully.
 
 use hadamix_gf256::{LinearLayer, Permutation, Wiring};
+use hadamix_workbench::ciphers::aes::Rounds;
+use hadamix_workbench::ciphers::{Subject, falcon};
 
-use super::{Cipher, Design, aes_engine};
+use super::{Cipher, CipherName, Design, aes_engine};
 
 /// The rounds of the longest key.
 const MOST_ROUNDS: usize = 14;
@@ -26,6 +28,15 @@ pub enum Repair {
     MoreRounds,
 }
 
+impl From<CipherName> for Subject {
+    fn from(name: CipherName) -> Self {
+        match name {
+            CipherName::Aes(scheme) => Self::Scheme(scheme),
+            CipherName::Falcon => Self::Falcon,
+        }
+    }
+}
+
 impl Cipher {
     /// Whether every output byte depends on every input byte. If not, counter mode can repeat
     /// part of its key stream in every block.
@@ -43,7 +54,7 @@ impl Cipher {
             Design::Falcon { rounds, .. } if rounds >= falcon256::MIN_ROUNDS => {
                 Some(self.block_size())
             }
-            Design::Falcon { rounds, .. } => hadamix_workbench::falcon::dependence()
+            Design::Falcon { rounds, .. } => falcon::dependence()
                 .nth(rounds - 1)
                 .and_then(|dependence| dependence.sources().iter().map(Vec::len).min()),
         };
@@ -71,6 +82,11 @@ impl Cipher {
 
 /// The least changes with which the layer diffuses fully, and the rounds that it then takes.
 fn repair_layer(layer: &LinearLayer, key_rounds: usize) -> (Vec<Repair>, usize) {
+    // A cipher needs one round more than the analysis counts, because its last round has no matrix.
+    let rounds_needed = |layer: &LinearLayer, most| {
+        let mixing = Rounds::from(layer).rounds_to_full_diffusion()?;
+        Some(mixing + 1).filter(|&needed| needed <= most)
+    };
     if let Some(needed) = rounds_needed(layer, MOST_ROUNDS) {
         return (Vec::new(), needed);
     }
@@ -88,9 +104,4 @@ fn repair_layer(layer: &LinearLayer, key_rounds: usize) -> (Vec<Repair>, usize) 
         repairs.push(Repair::ShiftRows);
     }
     (repairs, MDS_ROUNDS)
-}
-
-fn rounds_needed(layer: &LinearLayer, most: usize) -> Option<usize> {
-    let wiring = Wiring::of_layer(layer);
-    (1..=most).find(|&rounds| wiring.diffuses_fully(rounds))
 }

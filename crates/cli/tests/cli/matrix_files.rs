@@ -4,7 +4,8 @@ use std::fs;
 use std::path::Path;
 
 use crate::common::{Sandbox, transcript};
-use hadamix_workbench::matrices::{DynMatrix, Field, Parser};
+use hadamix_workbench::BinaryField;
+use hadamix_workbench::matrix::{DynMatrix, Parser};
 use serde_json::{Value, json};
 
 /// The report and the warnings of `matrix check` on a file of tests/matrices.
@@ -232,7 +233,7 @@ fn exhaustive_is_done_or_refused() {
         sandbox.json("matrix check anubis --exhaustive")["method"],
         "all minors"
     );
-    let reciprocal = |x| format!("{:#x}", Field::AES.inv(x).unwrap());
+    let reciprocal = |x| format!("{:#x}", BinaryField::AES.inv(x).unwrap());
     let cauchy = format!(
         "had({})",
         (32..64).map(reciprocal).collect::<Vec<_>>().join(",")
@@ -272,7 +273,7 @@ fn the_corpus_loads_as_it_is() {
         };
         let rows: Vec<Vec<u8>> = text.trim().lines().skip(2).map(bits).collect();
         let parsed = Parser::new().parse(&text).unwrap();
-        let expected = DynMatrix::from_rows(Field::new(0x3).unwrap(), &rows).unwrap();
+        let expected = DynMatrix::from_rows(BinaryField::new(0x3).unwrap(), &rows).unwrap();
         assert_eq!(parsed.matrix, expected, "{path:?}");
         files += 1;
     }

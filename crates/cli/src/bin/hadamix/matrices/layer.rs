@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use hadamix_gf256::{LayerError, LinearLayer, LinearMap, Permutation};
+use hadamix_gf256::{LinearLayer, Permutation};
+use hadamix_workbench::matrix::{GivenLayer, LayerOptions, Parsed};
 
 use super::args::{Notation, note_assumed_field};
-use crate::error::{Error, Result};
+use super::job::explain;
+use crate::error::Result;
 
 /// `--matrix` and all that goes with it. Each of the others requires `--matrix`.
 #[derive(clap::Args)]
@@ -27,15 +29,6 @@ pub(crate) struct LayerArgs {
     /// --permutation counts the bytes along the rows of the 4x4 state, as SKINNY's paper does
     #[arg(long, requires = "permutation")]
     row_order: bool,
-}
-
-/// A layer, and how it was given.
-pub(crate) struct GivenLayer {
-    pub(crate) layer: LinearLayer,
-    /// The bits of a word, if the matrix is binary and something gave them.
-    pub(crate) word_bits: Option<usize>,
-    pub(crate) field_is_assumed: bool,
-    pub(crate) row_order: bool,
 }
 
 impl LayerArgs {
@@ -66,55 +59,33 @@ impl LayerArgs {
     /// The layer, or `None` without `--matrix`. Call it once: it may read standard input, and it
     /// prints warnings.
     pub(crate) fn read(&self) -> Result<Option<LinearLayer>> {
-        Ok(self.read_with(LinearLayer::new)?.map(|given| given.layer))
+        Ok(self
+            .read_with(GivenLayer::for_cipher)?
+            .map(|given| given.layer))
     }
 
     /// As [`read`](Self::read), with another rule for what makes a layer.
     pub(crate) fn read_with(
         &self,
-        make: fn(LinearMap) -> std::result::Result<LinearLayer, LayerError>,
+        make: fn(
+            &Parsed,
+            &LayerOptions,
+        ) -> std::result::Result<GivenLayer, hadamix_workbench::Error>,
     ) -> Result<Option<GivenLayer>> {
         let Some(source) = self.source() else {
             return Ok(None);
         };
         let parsed = self.notation.read(source, false)?;
-        let (matrix, word_bits) = (&parsed.matrix, parsed.word_bits);
-        let explain = |error: LayerError| {
-            let may_be_bits = word_bits.is_none() && matrix.size() > 16 && matrix.is_binary();
-            Error::usage(error).hint(match may_be_bits {
-                true => "if the entries are bits, say so with --word-bits 8",
-                false => "`hadamix matrix check` takes any square matrix",
-            })
-        };
-        let layer = LinearMap::try_from(matrix)
-            .and_then(|map| match word_bits {
-                Some(bits) => map.with_word_bits(bits),
-                None => Ok(map),
-            })
-            .and_then(make)
-            .map_err(explain)?;
-        let flagged = (self.shift_rows || self.no_shift_rows)
-            .then_some(Permutation::shift_rows_if(self.shift_rows));
-        let permutation = match self.permutation {
-            Some(by_rows) if self.row_order => Some(transposed(by_rows)),
-            permutation => permutation.or(flagged),
-        };
-        note_assumed_field(&parsed);
-        Ok(Some(GivenLayer {
-            layer: permutation
-                .into_iter()
-                .fold(layer, LinearLayer::with_permutation),
-            word_bits,
-            field_is_assumed: parsed.field_is_assumed,
+        let options = LayerOptions {
+            shift_rows: (self.shift_rows || self.no_shift_rows).then_some(self.shift_rows),
+            permutation: self.permutation,
             row_order: self.row_order,
-        }))
+        };
+        let given = make(&parsed, &options).map_err(|error| match error.advice() {
+            Some(_) => explain(error),
+            None => explain(error).hint("`hadamix matrix check` takes any square matrix"),
+        })?;
+        note_assumed_field(&parsed);
+        Ok(Some(given))
     }
-}
-
-/// The same moves, with the bytes counted down the columns in place of along the rows.
-fn transposed(permutation: Permutation) -> Permutation {
-    let other = |byte: u8| byte % 4 * 4 + byte / 4;
-    let sources =
-        std::array::from_fn(|byte| other(permutation.sources()[usize::from(other(byte as u8))]));
-    Permutation::new(sources).expect("the bytes are only renamed")
 }

@@ -1,9 +1,9 @@
-//! Matrices on their way in and out, for every command that takes one.
+//! The binary's side of the workbench: the arguments that give a matrix, and the showing of a job's
+//! progress, report and errors.
 
 mod args;
-
+pub(crate) mod job;
 mod layer;
-pub(crate) mod text;
 
-pub(crate) use args::{ASSUMED_FIELD, MatrixArgs};
-pub(crate) use layer::{GivenLayer, LayerArgs};
+pub(crate) use args::MatrixArgs;
+pub(crate) use layer::LayerArgs;

@@ -3,8 +3,6 @@
 mod check;
 mod circuit;
 mod search;
-mod source;
-mod word_search;
 
 use crate::error::Result;
 

@@ -1,16 +1,15 @@
 //! `hadamix matrix search`.
 
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU32, NonZeroUsize};
 use std::time::Duration;
 
-use hadamix_workbench::matrices::{Coverage, DynMatrix, Field, Search, SearchOutcome};
-use serde_json::json;
+use hadamix_workbench::matrix::{self, Depth, Family, SearchOptions};
+use hadamix_workbench::{BinaryField, Control};
 
-use super::word_search;
-use crate::error::{Error, Result};
-use crate::matrices::text::{SEARCH_COLUMNS, short_form};
-use crate::print::{Table, TableFormat};
-use crate::{print, progress, signals};
+use super::circuit;
+use crate::error::Result;
+use crate::matrices::job::{self, TableArgs};
+use crate::{progress, signals};
 
 /// Find MDS matrices, lightest first
 ///
@@ -33,26 +32,33 @@ Examples:
 pub(crate) struct Args {
     /// The number of rows: 4, 8 or 16
     #[arg(long, value_name = "N", default_value_t = 4)]
-    pub(super) size: usize,
+    size: usize,
     /// The field's polynomial, of degree 3 to 8
     #[arg(long, value_name = "POLY", default_value = "0x11b")]
-    poly: Field,
+    poly: BinaryField,
     /// The most matrices to print [default: 10, or 1 with --word-bits]
     #[arg(long, value_name = "N")]
-    pub(super) count: Option<NonZeroUsize>,
+    count: Option<NonZeroUsize>,
     /// Seeds --word-bits. Above size 4, picks among equally light matrices and the orders of their entries
     #[arg(long, value_name = "N", default_value_t = 0)]
-    pub(super) seed: u64,
+    seed: u64,
     /// Above size 4 [default: 10] or with --word-bits, the time after which the best so far are printed
     #[arg(long, value_name = "S", value_parser = duration)]
-    pub(super) seconds: Option<Duration>,
+    seconds: Option<Duration>,
+    /// Search binary 4x4 matrices on words of 4 or 8 bits, by the XORs of their circuits
+    #[arg(long, value_name = "W", conflicts_with = "poly")]
+    word_bits: Option<usize>,
+    /// With --word-bits, only matrices that are their own inverses
+    #[arg(long, requires = "word_bits")]
+    involutory: bool,
+    /// With --word-bits, the most XORs on any path: 3 or more, or `min` [default: no bound]
+    #[arg(long, value_name = "N", requires = "word_bits", value_parser = circuit::depth)]
+    depth: Option<Depth>,
+    /// With --word-bits, how many attempts to make, of a second or two each [default: 48, or as many as --seconds allows]
+    #[arg(long, value_name = "N", requires = "word_bits", value_parser = clap::value_parser!(u32).range(1..))]
+    effort: Option<u32>,
     #[command(flatten)]
-    pub(super) words: word_search::Args,
-    /// How to print the results
-    #[arg(long = "format", value_name = "FORMAT", value_enum, default_value_t = TableFormat::Text, conflicts_with = "json")]
-    pub(super) table: TableFormat,
-    #[command(flatten)]
-    pub(super) format: print::Format,
+    format: TableArgs,
 }
 
 fn duration(text: &str) -> std::result::Result<Duration, &'static str> {
@@ -64,80 +70,29 @@ fn duration(text: &str) -> std::result::Result<Duration, &'static str> {
 }
 
 pub(crate) fn run(args: Args) -> Result {
-    if let Some(word_bits) = args.words.word_bits {
-        return word_search::run(&args, word_bits);
-    }
-    let outcome = {
+    let family = match args.word_bits {
+        None => Family::Hadamard { poly: args.poly },
+        Some(word_bits) => Family::Words {
+            word_bits,
+            involutory: args.involutory,
+            depth: args.depth.unwrap_or(Depth::Unbounded),
+            effort: args.effort.and_then(NonZeroU32::new),
+        },
+    };
+    let options = SearchOptions {
+        family,
+        size: args.size,
+        count: args.count,
+        seed: args.seed,
+        seconds: args.seconds,
+    };
+    let control = Control {
+        stop: signals::stop_search_on_interrupt(),
+        ..Control::default()
+    };
+    let report = {
         let _spinner = progress::spinner("searching");
-        let search = Search::new(args.poly, args.size).count(args.count.map_or(10, usize::from));
-        search
-            .seed(args.seed)
-            .time_limit(args.seconds.unwrap_or(Duration::from_secs(10)))
-            .run_until(&signals::stop_search_on_interrupt())
-            .map_err(Error::usage)?
+        matrix::search(&options, &control).map_err(job::explain)?
     };
-    let describe = |matrix: &DynMatrix| {
-        json!({
-            "matrix": short_form(matrix),
-            "row": matrix.hadamard_row(),
-            "direct_xor_count": matrix.direct_xor_count(),
-        })
-    };
-    let (coverage, meaning) = match outcome.coverage {
-        Coverage::AllHadamard => ("all-hadamard", "No other such matrix is lighter."),
-        Coverage::AllCauchy => ("all-cauchy", "No other Hadamard-Cauchy one is lighter."),
-        _ if signals::was_interrupted() => (
-            "interrupted",
-            "The search was interrupted, so lighter ones may exist.",
-        ),
-        _ => (
-            "timed-out",
-            "Time ran out, so lighter ones may exist; raise --seconds to find them.",
-        ),
-    };
-    let report = json!({
-        "size": args.size,
-        "polynomial": format!("{:#x}", args.poly.polynomial()),
-        "seed": args.seed,
-        "coverage": coverage,
-        "matrices": outcome.matrices.iter().map(describe).collect::<Vec<_>>(),
-    });
-    // A table without this column is over AES's field.
-    let polynomial = (args.poly != Field::AES).then(|| format!("{:#x}", args.poly.polynomial()));
-    let row = |matrix: &DynMatrix| {
-        let cost = matrix.direct_xor_count().to_string();
-        let cells = [cost, short_form(matrix).unwrap_or_default()];
-        cells.into_iter().chain(polynomial.clone()).collect()
-    };
-    let mut table = Table {
-        headings: vec!["direct XORs", "matrix"],
-        rows: outcome.matrices.iter().map(row).collect(),
-    };
-    table
-        .headings
-        .extend(polynomial.is_some().then_some("polynomial"));
-    if args.table != TableFormat::Text && outcome.coverage == Coverage::TimedOut {
-        print::warning(meaning);
-    }
-    let text = || as_text(&args, &outcome, meaning);
-    args.format
-        .report(&report, || args.table.render(&table, text))
-}
-
-fn as_text(args: &Args, outcome: &SearchOutcome, meaning: &str) -> String {
-    let (n, field) = (args.size, args.poly);
-    let row = |matrix: &DynMatrix| {
-        format!(
-            "{:>11}  {}\n",
-            matrix.direct_xor_count(),
-            short_form(matrix).unwrap_or_default()
-        )
-    };
-    let rows: String = outcome.matrices.iter().map(row).collect();
-    format!(
-        "Involutory MDS Hadamard {n}x{n} matrices over {field}\n\n\
-         {SEARCH_COLUMNS}\n{rows}\n\
-         {} proved, each with its own set of entries. {meaning}",
-        outcome.matrices.len()
-    )
+    args.format.print(&report)
 }
