@@ -1,7 +1,7 @@
 //! Picks the fastest of the library's ciphers that can run a layer.
 
 use hadamix_gf256::{Backend, LinearLayer, Permutation};
-use hadamix_workbench::matrices::DynMatrix;
+use hadamix_workbench::matrix::DynMatrix;
 use involutory_aes::{AnyLayerAes, DynAes, Error, Layer, Scheme, SecretMatrixAes};
 
 use crate::mode::Engine;

@@ -68,7 +68,6 @@ impl Cipher {
             Design::Falcon { .. } => &LinearLayer::from(Scheme::Scheme2),
         };
         let over_bytes = layer.map().clone().with_word_bits(8);
-        over_bytes
-            .is_ok_and(|map| hadamix_workbench::matrices::is_mds_over_words(&map) == Some(true))
+        over_bytes.is_ok_and(|map| hadamix_workbench::matrix::is_mds_over_words(&map) == Some(true))
     }
 }

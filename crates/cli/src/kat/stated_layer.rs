@@ -2,7 +2,8 @@
 //! the difference.
 
 use hadamix_gf256::{LinearLayer, LinearMap};
-use hadamix_workbench::matrices::{DynMatrix, Field};
+use hadamix_workbench::BinaryField;
+use hadamix_workbench::matrix::DynMatrix;
 
 use super::Error;
 use crate::{CipherChoice, CipherName};
@@ -33,7 +34,7 @@ fn table(size: usize, entry: impl Fn(usize, usize) -> u8) -> Vec<Vec<u8>> {
 }
 
 fn polynomial(map: &LinearMap) -> u16 {
-    map.polynomial().unwrap_or(Field::BINARY.polynomial())
+    map.polynomial().unwrap_or(BinaryField::GF2.polynomial())
 }
 
 /// The header lines for `layer`.
@@ -84,7 +85,7 @@ fn read(header: &[String]) -> Result<Option<LinearLayer>, Error> {
     }
     let field = values(FIELD)
         .next()
-        .and_then(|text| text.parse::<Field>().ok());
+        .and_then(|text| text.parse::<BinaryField>().ok());
     let field = field.ok_or(Error::DamagedLayer(FIELD))?;
     let entries = |row: &str| -> Option<Vec<u8>> {
         let entries = row.split_whitespace();

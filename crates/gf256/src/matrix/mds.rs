@@ -24,7 +24,7 @@ impl<const N: usize, const POLY: u16> Matrix<N, POLY> {
         const {
             assert!(
                 N <= 8,
-                "is_mds takes at most 8×8; for more, use hadamix_workbench::matrices::Prover"
+                "is_mds takes at most 8×8; for more, use hadamix_workbench::matrix::Prover"
             )
         };
         self.is_mds_from(0, 0)

@@ -36,11 +36,6 @@ pub(crate) fn stop_search_on_interrupt() -> Arc<AtomicBool> {
     flag
 }
 
-/// Whether a signal has stopped the search.
-pub(crate) fn was_interrupted() -> bool {
-    INTERRUPTION.get().is_some()
-}
-
 /// With the result delivered, the signal that stopped the search takes its course.
 pub(crate) fn end_if_interrupted() {
     if let Some(&(signal, _)) = INTERRUPTION.get() {

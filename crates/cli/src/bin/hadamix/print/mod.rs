@@ -4,7 +4,6 @@
 //! escaped.
 
 mod numbers;
-mod table;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -15,7 +14,6 @@ use serde::Serialize;
 use crate::error::{Error, Result};
 use crate::escape;
 pub(crate) use numbers::{counted, grouped};
-pub(crate) use table::{Table, TableFormat};
 
 /// Prints `text` and ends its last line. A closed pipe is an error that ends the program quietly.
 pub(crate) fn line(text: impl Display) -> Result {

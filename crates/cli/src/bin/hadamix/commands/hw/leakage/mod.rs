@@ -69,7 +69,7 @@ pub(crate) fn run(args: Args) -> Result {
     // The report comes first, so that a failure to print it replaces no file.
     args.format.report(&report, || text::report(&report))?;
     if let Some(plot) = plot {
-        plot.write_and_commit(plot::svg(&report)?)?;
+        plot.write_and_commit(plot::svg(&report))?;
     }
     let leaks = Error::failed(format!("{} leaks", report.core));
     match (report.passed, report.shares) {

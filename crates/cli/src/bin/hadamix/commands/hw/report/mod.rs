@@ -80,7 +80,7 @@ pub(crate) fn run(args: Args) -> Result {
                 text::comparison(&report) + "Add --plot FILE.svg to draw area against latency."
             }
         })?;
-    plot.map_or(Ok(()), |file| file.write_and_commit(plot::svg(&report)?))
+    plot.map_or(Ok(()), |file| file.write_and_commit(plot::svg(&report)))
 }
 
 /// The chosen core, or for a comparison each architecture that is built with its options.
