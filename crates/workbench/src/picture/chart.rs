@@ -160,7 +160,12 @@ impl Chart {
         }
         let axes = stroke(&[(left, top), (left, bottom), (right, bottom)], BLACK, 1.0);
         let x_title = text((centre, bottom + 38.0), Anchor::Middle, &self.x.title);
-        let y_title = text((-middle, 18.0), Anchor::Middle, &self.y.title);
+        let labels = left - 6.0 - width_of_longest(self.y.ticks.iter().map(|tick| &tick.1));
+        let y_title = text(
+            (-middle, (labels - 12.0).max(14.0)),
+            Anchor::Middle,
+            &self.y.title,
+        );
         let y_title = y_title.set("transform", "rotate(-90)");
         frame.add(axes).add(x_title).add(y_title)
     }
@@ -168,13 +173,12 @@ impl Chart {
     /// The marks, with the legend on top of them.
     fn drawn(&self) -> Group {
         let mut drawn = self.marks.clone();
-        let lengths = self.legend.iter().map(|(name, _)| name.chars().count());
-        let Some(longest) = lengths.max() else {
+        if self.legend.is_empty() {
             return drawn;
-        };
+        }
         let ((_, top), (right, _)) = self.area();
         let (top, right) = (top + 6.0, right - 6.0);
-        let left = right - 38.0 - LETTER_WIDTH * longest as f64;
+        let left = right - 38.0 - width_of_longest(self.legend.iter().map(|entry| &entry.0));
         let bottom = top + 8.0 + LINE_HEIGHT * self.legend.len() as f64;
         let card = rectangle((left, top), (right, bottom)).set("fill", "white");
         drawn.append(card.set("stroke", css(GRID)));
@@ -185,6 +189,11 @@ impl Chart {
         }
         drawn
     }
+}
+
+fn width_of_longest<'a>(texts: impl Iterator<Item = &'a String>) -> f64 {
+    let letters = texts.map(|text| text.chars().count()).max();
+    LETTER_WIDTH * letters.unwrap_or(0) as f64
 }
 
 fn stroke(pixels: &[Point], colour: Colour, width: f64) -> Polyline {
