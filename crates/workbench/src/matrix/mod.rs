@@ -13,18 +13,13 @@ mod check;
 mod circuit;
 mod search;
 
-// What they are built on. Each uses only those that follow it.
-mod layer;
-
-mod read;
-
-mod prove;
-
-mod published;
-
-pub(crate) mod text;
-
+// What they are built on.
 mod algebra;
+mod layer;
+mod prove;
+mod published;
+mod read;
+pub(crate) mod text;
 
 pub use algebra::{DynMatrix, Invariants, Minor, Polynomial};
 pub use check::{CheckOptions, CheckReport, check};

@@ -62,7 +62,7 @@ fn a_proof_that_is_stopped_halfway_gives_no_verdict() {
         progress: &|_| stop.store(true, Ordering::Relaxed),
         stop: stop.clone(),
     };
-    // Its smallest singular minor is not among the first that are computed.
+    // The proof is stopped by its own first report of progress.
     let error = check(&parse("scheme3"), &CheckOptions::default(), &control).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Interrupted);
 }

@@ -15,7 +15,8 @@ pub struct ActiveSboxes {
     pub branch_number: usize,
     /// The matrix's linear branch number over bytes.
     pub linear_branch_number: usize,
-    /// False if those two are only lower bounds, as they can be for a binary matrix on 16 bytes.
+    /// Whether the two branch numbers are exact. For a binary matrix on 16 bytes they can be only
+    /// lower bounds.
     pub branch_numbers_are_exact: bool,
     /// The bounds for differential trails.
     pub differential: Vec<u32>,
@@ -25,7 +26,7 @@ pub struct ActiveSboxes {
     /// active S-box. `None` if the bounds use only the branch number and the permutation, and not
     /// the matrix's own patterns. That is so for a matrix on 16 bytes that is not MDS.
     pub trail: Option<Vec<u16>>,
-    /// The same for linear trails.
+    /// A truncated linear trail that attains the last linear bound, in the same form as `trail`.
     pub linear_trail: Option<Vec<u16>>,
 }
 

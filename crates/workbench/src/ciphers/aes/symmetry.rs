@@ -21,7 +21,7 @@ type Colours = [[usize; BLOCK_BYTES]; BLOCK_BYTES];
 pub struct Symmetries {
     /// The size of the group, with the identity.
     pub order: u64,
-    /// All its members but the identity, or generators if it has more than 64.
+    /// All its members except the identity. If it has more than 64, these only generate it.
     pub members: Vec<Symmetry>,
     /// The classes of equal bytes in the subspace that the whole group fixes.
     pub common_classes: Vec<Vec<usize>>,

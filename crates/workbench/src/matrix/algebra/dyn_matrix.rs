@@ -161,12 +161,12 @@ impl DynMatrix {
         self.entries.iter().all(|&entry| entry < 2)
     }
 
-    /// The first row, if the matrix is [`hadamard`](Self::hadamard) of it.
+    /// The first row, if [`hadamard`](Self::hadamard) makes this matrix from it.
     pub fn hadamard_row(&self) -> Option<&[u8]> {
         self.first_row_if_it_builds(Self::hadamard)
     }
 
-    /// The first row, if the matrix is [`circulant`](Self::circulant) of it.
+    /// The first row, if [`circulant`](Self::circulant) makes this matrix from it.
     pub fn circulant_row(&self) -> Option<&[u8]> {
         self.first_row_if_it_builds(Self::circulant)
     }

@@ -54,7 +54,7 @@ impl<'a> Prover<'a> {
         Self::default()
     }
 
-    /// Whether to ignore structure and compute every minor, as a cross-check. Above 16×16 that
+    /// Sets whether to ignore structure and compute every minor, as a cross-check. Above 16×16 that
     /// can be done only within independent blocks of up to that size.
     pub fn exhaustive(self, exhaustive: bool) -> Self {
         Self { exhaustive, ..self }
@@ -240,8 +240,8 @@ fn lightest(matrix: &DynMatrix, findings: &Findings) -> Option<Branch> {
 }
 
 impl DynMatrix {
-    /// Whether every minor is non-zero. Quicker than [`Prover::check`], as it stops at the first
-    /// singular one. `None` only above 16×16, when no structure settles it.
+    /// Whether every minor is non-zero. This is quicker than [`Prover::check`], as it stops at the first
+    /// singular one. It is `None` only above 16×16, when no structure settles the question.
     pub fn is_mds(&self) -> Option<bool> {
         if structure::small_singular_minor(self).is_some() {
             Some(false)

@@ -78,18 +78,19 @@ impl Search {
         }
     }
 
-    /// The most matrices to return.
+    /// Sets the most matrices to return.
     pub fn count(self, count: usize) -> Self {
         Self { count, ..self }
     }
 
-    /// Above size 4, picks among equally light matrices and among the orders of their entries.
+    /// Sets the seed, which above size 4 picks among equally light matrices and the orders of their entries.
     /// Unless time runs out, the same seed gives the same results.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
 
-    /// When to stop going through matrices that are not Cauchy. Size 4 always runs to the end.
+    /// Sets the time after which the search gives up, and fills its list with the lightest
+    /// Hadamard-Cauchy matrices, which are quick to find. Size 4 always runs to the end.
     pub fn time_limit(self, time_limit: Duration) -> Self {
         Self { time_limit, ..self }
     }

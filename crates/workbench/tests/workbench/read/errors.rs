@@ -15,6 +15,14 @@ fn refusal(text: &str) -> String {
 }
 
 #[test]
+fn a_program_gets_the_place_as_numbers() {
+    let place = |text| Parser::new().parse(text).unwrap_err().kind();
+    let at = |place| ErrorKind::BadText { place };
+    assert_eq!(place("# A comment\ncirc(14,11)"), at(Some((2, 6))));
+    assert_eq!(place("just words"), at(None));
+}
+
+#[test]
 fn an_error_gives_the_place_the_cause_and_the_option() {
     for (text, expected) in [
         ("", "no matrix found"),

@@ -21,14 +21,14 @@ pub use polynomial::Polynomial;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Invariants {
-    /// The least k > 0 for which M^k is the identity. `None` for a singular matrix, and for some
-    /// on more than 128 bits.
+    /// The least k > 0 for which M^k is the identity. It is `None` for a singular matrix, which has no
+    /// order, and where finding it needs numbers of more than 128 bits.
     pub order: Option<u128>,
     /// The dimension of the space of x with Mx = x, over the field.
     pub fixed_dimension: usize,
     /// The monic polynomial of least degree that has the matrix as a root.
     pub minimal_polynomial: Polynomial,
-    /// The invariant factors but for the ones. Each divides the next; the last is the minimal
+    /// The invariant factors other than 1. Each divides the next; the last is the minimal
     /// polynomial, and their product is the characteristic polynomial.
     pub invariant_factors: Vec<Polynomial>,
 }
