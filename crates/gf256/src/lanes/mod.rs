@@ -42,10 +42,14 @@
 //! [`Swar`] is the lanes of the portable back end, which any code may use. For many blocks at once, that
 //! back end has the S-box on [`Planes`].
 //!
+//! GCM and XTS multiply whole blocks, not bytes. Their lanes are [`Carryless`], and their work is a
+//! [`CarrylessJob`], which a [`CarrylessPlatform`] runs.
+//!
 //! Patterns, counts, and factors that are not called secret are public, so a method may branch on them.
 //! No method branches on anything else, or uses it as an index.
 
 mod arithmetic;
+mod carryless;
 mod packed;
 pub mod patterns;
 
@@ -53,9 +57,13 @@ pub(crate) use arithmetic::NOT_MAPPED;
 pub use arithmetic::{
     ByDoubling, ByInstruction, ByLookup, ByteMap, Lanes, MapsBytes, Products, WholeBlocks,
 };
+pub use carryless::{Carryless, CarrylessJob};
 pub use packed::Packed;
 
 pub use crate::{
     portable::{Planes, Swar, TwoWords, transpose_bits},
-    simd::{AesRound, Constants, Job, Platform, Register, Shape, Vector, substitute_by_shuffles},
+    simd::{
+        AesRound, CarrylessPlatform, Constants, Job, Platform, Register, Shape, Vector,
+        substitute_by_shuffles,
+    },
 };

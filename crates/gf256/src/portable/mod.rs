@@ -1,5 +1,6 @@
 //! The `portable` back end: safe Rust on 64-bit words, with no secret-dependent index or branch.
 
+pub(crate) mod carryless;
 mod planes;
 mod sbox;
 mod swar;

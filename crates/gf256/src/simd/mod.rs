@@ -64,6 +64,7 @@ macro_rules! register {
 
 #[macro_use]
 mod instruction_set;
+mod carryless;
 mod nibbles;
 mod platform;
 mod pointers;
@@ -100,6 +101,7 @@ mod simd128;
 #[cfg(all(hadamix_altivec, target_feature = "altivec"))]
 mod altivec;
 
+pub use carryless::CarrylessPlatform;
 pub use platform::{Job, Platform, Shape};
 pub use shuffle_sbox::substitute_by_shuffles;
 pub use vector::{AesRound, Constants, Register, Vector};

@@ -7,6 +7,8 @@ pub(super) mod aesni;
 pub(super) mod avx2;
 #[cfg(all(feature = "avx512", target_arch = "x86_64"))]
 pub(super) mod avx512;
+#[cfg(feature = "aesni")]
+pub(super) mod carryless;
 #[cfg(all(feature = "gfni", target_arch = "x86_64"))]
 pub(super) mod gfni;
 #[cfg(feature = "ssse3")]
