@@ -21,6 +21,7 @@ mod standard;
 mod traits;
 mod typed;
 
+pub use aead;
 pub use any_layer::AnyLayerAes;
 pub use cipher;
 #[cfg(feature = "cipher04")]
@@ -33,7 +34,7 @@ pub use hadamix_gf256::{
 };
 #[doc(inline)]
 pub use hadamix_kernels::{
-    modes::{Ctr, CtrCipher},
+    modes::{Ctr, CtrCipher, Gcm, GcmEncryptor, ModeCipher, ModeError, Xts},
     traits::WeakCipher,
 };
 pub use layer::Layer;
@@ -42,3 +43,9 @@ pub use typed::{InvolutoryAes, InvolutoryAesDec, InvolutoryAesEnc};
 
 /// A block of 16 bytes.
 pub type Block = cipher::Array<u8, cipher::consts::U16>;
+
+/// Standard AES-GCM with a key of 16 bytes, a nonce of 12 and a tag of 16.
+pub type Aes128Gcm = Gcm<Aes128Enc>;
+
+/// Standard AES-GCM with a key of 32 bytes, a nonce of 12 and a tag of 16.
+pub type Aes256Gcm = Gcm<Aes256Enc>;

@@ -8,8 +8,19 @@
 
 use hadamix_kernels::{batch::Work, traits::Encrypts};
 
-use crate::{AnyLayerAes, Scheme, kernels::Kernels};
+use crate::{
+    Aes128, Aes128Enc, Aes128Gcm, AnyLayerAes, Block, GcmEncryptor, ModeError, Scheme, Xts,
+    kernels::Kernels,
+};
 
 static BUILT_IN_MATRICES: fn(Scheme) -> &'static Kernels = Scheme::kernels;
 static SECRET_MATRICES: fn(usize) -> &'static Kernels = Kernels::secret;
 static ANY_LAYER: fn(&AnyLayerAes, &mut Work<'_>) = |cipher, work| cipher.encrypting(work);
+
+// The kernels of these modes do not depend on the cipher, so one cipher compiles them for all.
+static GCM: fn(Aes128Enc, &mut [u8]) -> Result<(), ModeError> =
+    |cipher, text| GcmEncryptor::new(&Aes128Gcm::from(cipher), text)?.encrypt(text);
+static XTS: fn(&Xts<Aes128>, &mut [u8], Block) = |mode, sector, tweak| {
+    _ = mode.encrypt_sector(sector, tweak);
+    _ = mode.decrypt_sector(sector, tweak);
+};

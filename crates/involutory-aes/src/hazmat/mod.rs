@@ -16,6 +16,8 @@
 
 mod round;
 
+#[doc(inline)]
+pub use hadamix_kernels::modes::GcmDecryptor;
 pub use round::{
     Block8, cipher_round, cipher_round_par, equiv_inv_cipher_round, equiv_inv_cipher_round_par,
     inv_mix_columns, mix_columns,
