@@ -1,4 +1,5 @@
-//! Programs that must not build, because their cipher never reaches full diffusion.
+//! Programs that must not build, because their cipher never reaches full diffusion, or their mode has
+//! a size that is not allowed.
 //!
 //! A refused program could also fail by a slip. So the same program
 //! must build with a sound cipher in place of the flawed one.
@@ -14,7 +15,7 @@ macro_rules! cases {
     (@start $cipher:literal) => {
         concat!(
             "use falcon256::{DynFalcon, Eax, Falcon};
-            use involutory_aes::{cipher::{InnerIvInit, KeyInit, KeyIvInit}, *};
+            use involutory_aes::{cipher::{InnerIvInit, KeyInit, KeyIvInit, consts::*}, *};
             struct Row<const PACKED: u32, const SHIFT_ROWS: bool>;
             impl<const PACKED: u32, const SHIFT: bool> Diffusion<4> for Row<PACKED, SHIFT> {
                 const ROW: [u8; 4] = PACKED.to_be_bytes();
@@ -39,10 +40,20 @@ cases! {
         "Ctr::inner_iv_init(&C::new(key.into()), iv.into())",
         "<Ctr<C> as cipher04::KeyIvInit>::new_from_slices(key, iv)",
         "Eax::<C>::new(key.into())",
+        "Gcm::<C>::new(key.into())",
+        "Xts::<C>::new(&[7; 32].into())",
     }
     weak_in_modes: "WeakCipher<DynAes>" for "DynAes" {
         "|cipher: C| Ctr::inner_iv_init(cipher, iv.into())",
         "|cipher: C| Eax::<C>::from(cipher)",
+        "|cipher: C| Gcm::<C>::from(cipher)",
+        "|cipher: &C| Xts::from_ciphers(cipher, cipher)",
+    }
+    empty_nonce: "Gcm<Aes128Enc, U0>" for "Gcm<Aes128Enc, U1>" {
+        "C::new(key.into())",
+    }
+    short_tag: "Gcm<Aes128Enc, U12, U11>" for "Gcm<Aes128Enc, U12, U12>" {
+        "C::new(key.into())",
     }
     one_round_of_falcon: "Falcon<1>" for "Falcon<2>" {
         "C::new(&[7; 32].into())",

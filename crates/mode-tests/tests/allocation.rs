@@ -72,3 +72,24 @@ fn eax_does_not_allocate() {
     });
     assert_eq!(count, 0);
 }
+
+#[test]
+fn gcm_and_xts_do_not_allocate() {
+    use aead::AeadInOut;
+
+    let count = allocations(|| {
+        for scheme in [Scheme::Aes, Scheme::Scheme1] {
+            let [cipher, other] = [7, 8].map(|byte| DynAes::new(scheme, &[byte; 16]).unwrap());
+            let (gcm, buffer) = (Gcm::<_>::from(&cipher), &mut [0; 1500][..]);
+            let refused =
+                gcm.decrypt_inout_detached(&[9; 12].into(), b"", buffer.into(), &[0; 16].into());
+            assert!(refused.is_err());
+            let mut message = GcmEncryptor::new(&gcm, b"an IV that is hashed").unwrap();
+            message.encrypt(buffer).unwrap();
+            Xts::from_ciphers(&cipher, &other)
+                .encrypt_sector(buffer, message.finish())
+                .unwrap();
+        }
+    });
+    assert_eq!(count, 0);
+}

@@ -1,4 +1,5 @@
-//! Runs the known answers, and random blocks against the reference, on this CPU.
+//! Runs the known answers, random blocks against the reference, and GCM and XTS against the mode
+//! crates, on this CPU.
 //!
 //! Usage: `answers BACKEND...`. Exactly these back ends must be available, each is checked, and the
 //! last must be the one that is picked automatically.
@@ -6,11 +7,12 @@
 use falcon256::{DynFalcon, reference::Reference};
 use hadamix_probes::UsersMatrix;
 use involutory_aes::{
-    AnyLayerAes, Backend, Ctr, CtrCipher, Diffusion, DynAes, InvolutoryAes, Layer, Scheme,
+    AnyLayerAes, Backend, Block, Ctr, CtrCipher, Diffusion, DynAes, InvolutoryAes, Layer, Scheme,
     SecretMatrixAes, WeakCipher,
     cipher::{Array, BlockCipherEncrypt, StreamCipher},
     reference,
 };
+use mode_tests::{Cases, Peer};
 use test_support::ciphers::{MOST_BLOCKS, assert_answers, assert_matches, vectors};
 
 fn main() {
@@ -27,12 +29,40 @@ fn main() {
         assert!(DynFalcon::with_backend(16, &[], 0, backend).is_err());
     }
 
+    let modes = MODE_CIPHERS.map(|(scheme, key_size, _)| mode_cases(scheme, key_size, picked));
     for backend in expected {
         let records = known_answers(backend);
         random_blocks(backend);
+        let mut messages = 0;
+        for (cases, (scheme, key_size, step)) in modes.iter().zip(MODE_CIPHERS) {
+            messages += cases.check(&two_ciphers(scheme, key_size, backend), step);
+        }
         let note = if backend == picked { " (default)" } else { "" };
-        println!("{backend}{note}: {records} known answers and the random blocks pass");
+        println!(
+            "{backend}{note}: {records} known answers, the random blocks and {messages} cases of GCM and XTS pass"
+        );
     }
+}
+
+/// The ciphers for GCM and XTS: a scheme, its key size, and the step from one case to the next that is
+/// run. Emulation is slow, so only the first takes them all.
+const MODE_CIPHERS: [(Scheme, usize, usize); 3] = [
+    (Scheme::Aes, 16, 1),
+    (Scheme::Aes, 32, 11),
+    (Scheme::Scheme1, 24, 11),
+];
+
+fn two_ciphers(scheme: Scheme, key_size: usize, backend: Backend) -> [DynAes; 2] {
+    [1, 2].map(|seed| {
+        DynAes::with_backend(scheme, &mode_tests::random(seed, key_size), backend).unwrap()
+    })
+}
+
+/// The mode crates run on our single blocks, which the known answers check.
+fn mode_cases(scheme: Scheme, key_size: usize, backend: Backend) -> Cases {
+    let ciphers = two_ciphers(scheme, key_size, backend);
+    let [data, tweaks] = ciphers.map(|cipher| move |block: &mut Block| cipher.encrypt_block(block));
+    Cases::new([Peer(&data), Peer(&tweaks)])
 }
 
 fn aes(scheme: Scheme, key: &[u8], backend: Backend) -> WeakCipher<DynAes> {

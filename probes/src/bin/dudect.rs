@@ -6,7 +6,7 @@
 use std::{hint::black_box, process::ExitCode, time::Instant};
 
 use hadamix_probes::{Secret, Subject, subjects};
-use involutory_aes::Backend;
+use involutory_aes::{Backend, Block, DynAes, Gcm, GcmEncryptor, Scheme, Xts, aead::AeadInOut};
 
 /// dudect's own threshold. Each figure is the largest of several tests, so 4.5 would be too eager.
 const LEAK: f64 = 10.0;
@@ -92,6 +92,46 @@ fn measure(subject: &Subject, backend: Backend, samples: usize) -> Option<[f64; 
     ])
 }
 
+/// GCM and XTS. The key's column covers the setup of both, and a message whose counter is secret.
+fn measure_modes(scheme: Scheme, backend: Backend, samples: usize) -> [f64; 5] {
+    // Whole batches, and a short block at the end.
+    const BYTES: usize = 1100;
+    let cipher = |key: &[u8]| DynAes::with_backend(scheme, key, backend).unwrap();
+    let (data, tweaks) = (cipher(&[1; 16]), cipher(&[2; 16]));
+    let (gcm, xts) = (Gcm::<_>::from(&data), Xts::from_ciphers(&data, &tweaks));
+    let (nonce, text) = (&[3; 12].into(), &mut [0; BYTES][..]);
+    let right_tag = gcm.encrypt_inout_detached(nonce, b"", text.into()).unwrap();
+    let mut ciphertext = text.to_vec();
+    [
+        largest_t(samples, 16, |key| {
+            let cipher = cipher(key);
+            let mode = Gcm::<_>::from(&cipher);
+            let mut message = GcmEncryptor::new(&mode, b"a hashed IV").unwrap();
+            message.encrypt(text).unwrap();
+            Xts::from_ciphers(&tweaks, &cipher)
+                .encrypt_sector(text, message.finish())
+                .unwrap();
+        }),
+        largest_t(samples, BYTES, |text| {
+            black_box(gcm.encrypt_inout_detached(nonce, b"", text.into()).unwrap());
+        }),
+        // A tag that is wrong only in its last byte, against tags that are wrong everywhere.
+        largest_t(samples, 15, |change| {
+            let tag = Block::from_fn(|i| right_tag[i] ^ change.get(i).unwrap_or(&1));
+            gcm.decrypt_inout_detached(nonce, b"", (&mut ciphertext[..]).into(), &tag)
+                .unwrap_err();
+        }),
+        largest_t(samples, BYTES, |text| {
+            let tweak = Block::from_fn(|i| text[i]);
+            xts.encrypt_sector(text, tweak).unwrap();
+        }),
+        largest_t(samples, BYTES, |text| {
+            let tweak = Block::from_fn(|i| text[i]);
+            xts.decrypt_sector(text, tweak).unwrap();
+        }),
+    ]
+}
+
 fn main() -> ExitCode {
     let mut arguments = std::env::args().skip(1);
     let samples = arguments.next().and_then(|text| text.parse().ok());
@@ -99,10 +139,6 @@ fn main() -> ExitCode {
     assert!(samples >= 1000, "take at least 1000 samples");
     let subjects = subjects();
     let mut failed = false;
-    println!(
-        "{:36}   setup   enc 1   dec 1  enc {BATCH}  dec {BATCH}",
-        "largest |t|"
-    );
     for name in arguments {
         let backend: Backend = name.parse().unwrap();
         if !backend.is_available() {
@@ -110,13 +146,24 @@ fn main() -> ExitCode {
             continue;
         }
         let mut largest = 0.0;
+        let mut report = |name: &str, row: [f64; 5]| {
+            let cells = row.map(|t| format!("{t:8.1}")).concat();
+            println!("{backend:9}{name:27}{cells}");
+            largest = row.into_iter().fold(largest, f64::max);
+        };
+        println!(
+            "{:36}   setup   enc 1   dec 1  enc {BATCH}  dec {BATCH}",
+            "largest |t|"
+        );
         for name in CIPHERS {
             let subject = subjects.iter().find(|s| s.name == name).unwrap();
             if let Some(row) = measure(subject, backend, samples) {
-                let cells = row.map(|t| format!("{t:8.1}")).concat();
-                println!("{backend:9}{name:27}{cells}");
-                largest = row.into_iter().fold(largest, f64::max);
+                report(name, row);
             }
+        }
+        println!("{:36}     key GCM enc GCM tag XTS enc XTS dec", "");
+        for scheme in [Scheme::Aes, Scheme::Scheme1] {
+            report(scheme.name(), measure_modes(scheme, backend, samples));
         }
         let leaks = largest > LEAK;
         let verdict = if leaks { "leaks" } else { "no leak found" };

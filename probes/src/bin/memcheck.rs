@@ -1,7 +1,7 @@
 //! Counts the branches and addresses that depend on a secret. Usage: `valgrind memcheck BACKEND`.
 //!
 //! Memcheck reports just those uses of undefined memory, so the secrets are marked as undefined.
-//! A constant-time back end must cause no report but for the verdict on a tag or a row, and `table`
+//! A constant-time back end must cause no report but for the verdict on a tag, a row or two keys, and `table`
 //! one in every cipher and direction.
 
 use std::process::ExitCode;
@@ -11,12 +11,16 @@ use falcon256::{
     Eax, Falcon256,
     aead::{
         AeadInOut,
-        consts::{U8, U12},
+        consts::{U8, U12, U16},
     },
 };
 use hadamix_gf256::{Gf256, lanes::Platform};
+use hadamix_kernels::traits::Decrypts;
 use hadamix_probes::{Keyed, Secret, subjects};
-use involutory_aes::{Aes128Enc, AnyLayerAes, Backend, DynAes, Layer, Scheme, SecretMatrixAes};
+use involutory_aes::{
+    Aes128Enc, AnyLayerAes, Backend, Block, DynAes, Gcm, GcmEncryptor, Layer, ModeCipher, Scheme,
+    SecretMatrixAes, Xts, hazmat::GcmDecryptor,
+};
 
 /// A single block, a few, a padded batch, and whole batches with a tail.
 const BLOCK_COUNTS: [usize; 4] = [1, 3, 13, 139];
@@ -131,15 +135,16 @@ fn ciphers(judge: &mut Judge) -> usize {
     count
 }
 
-/// Seals and opens messages whose nonce and header are public. The first counter is secret all the same.
-fn eax(judge: &mut Judge, name: &str, mode: impl AeadInOut) {
+/// Seals and opens messages whose nonce and header are public. EAX's first counter is secret all the
+/// same, and so is GCM's unless the nonce has 12 bytes.
+fn seal_and_open(judge: &mut Judge, name: &str, mode: impl AeadInOut) {
     let nonce = Default::default();
     for length in [0, 5, 32, 13 * 32 + 3, 139 * 32] {
-        let what = |step| format!("Eax with {name}, {step} {length} bytes");
+        let what = |step| format!("{name}, {step} {length} bytes");
         let mut text = secret_bytes(length);
         let seal = || mode.encrypt_inout_detached(&nonce, b"header", (&mut text[..]).into());
         let mut tag = judge.watch(&what("sealing"), seal).unwrap();
-        assert!(is_secret(&mut tag), "Eax with {name} lost its key");
+        assert!(is_secret(&mut tag), "{name} lost its key");
         for (header, is_genuine) in [(b"forged", false), (b"header", true)] {
             let open = || mode.decrypt_inout_detached(&nonce, header, (&mut text[..]).into(), &tag);
             assert_eq!(
@@ -151,7 +156,7 @@ fn eax(judge: &mut Judge, name: &str, mode: impl AeadInOut) {
 }
 
 /// `Eax` with each type of cipher that it takes.
-fn authenticated_mode(judge: &mut Judge) {
+fn eax(judge: &mut Judge) {
     let (on, secret) = (judge.backend, secret_bytes(32));
     let key: &[u8; 16] = secret.first_chunk().unwrap();
     for &scheme in Scheme::ALL
@@ -159,16 +164,119 @@ fn authenticated_mode(judge: &mut Judge) {
         .filter(|&&scheme| scheme != Scheme::Scheme2)
     {
         let cipher = DynAes::with_backend(scheme, key, on);
-        eax(judge, scheme.name(), Eax::<_>::from(cipher.unwrap()));
+        seal_and_open(
+            judge,
+            &format!("Eax with {scheme}"),
+            Eax::<_>::from(cipher.unwrap()),
+        );
     }
     let cipher = Aes128Enc::with_backend(key, on);
-    eax(judge, "Aes128Enc", Eax::<_, U8, U12>::from(cipher.unwrap()));
+    seal_and_open(
+        judge,
+        "Eax with Aes128Enc",
+        Eax::<_, U8, U12>::from(cipher.unwrap()),
+    );
     let cipher = SecretMatrixAes::with_backend(&Layer::from_secret(8, key).unwrap(), key, on);
-    eax(judge, "a secret matrix", Eax::<_>::from(cipher.unwrap()));
+    seal_and_open(
+        judge,
+        "Eax with a secret matrix",
+        Eax::<_>::from(cipher.unwrap()),
+    );
     let cipher = AnyLayerAes::with_backend(&Scheme::Aes.into(), key, on);
-    eax(judge, "AnyLayerAes", Eax::<_>::from(cipher.unwrap()));
+    seal_and_open(
+        judge,
+        "Eax with AnyLayerAes",
+        Eax::<_>::from(cipher.unwrap()),
+    );
     let cipher = Falcon256::with_backend(&secret, 256, on);
-    eax(judge, "Falcon256", Eax::<_>::from(cipher.unwrap()));
+    seal_and_open(judge, "Eax with Falcon256", Eax::<_>::from(cipher.unwrap()));
+}
+
+/// `Gcm`, whole and in pieces.
+fn gcm(judge: &mut Judge, name: &str, cipher: &impl ModeCipher) {
+    let name = &format!("Gcm with {name}");
+    let mode = judge.watch(&format!("{name}, key setup"), || Gcm::<_>::from(cipher));
+    seal_and_open(judge, name, mode.clone());
+    seal_and_open(
+        judge,
+        &format!("{name} and a hashed IV"),
+        Gcm::<_, U16, U12>::from(cipher),
+    );
+
+    // The header is secret here, as it is where GCM serves only to authenticate.
+    let [header, mut text] = [1100, 1500].map(secret_bytes);
+    let tag = judge.watch(&format!("{name}, encrypting in pieces"), || {
+        let mut message = GcmEncryptor::new(&mode, b"a hashed IV").unwrap();
+        header
+            .chunks(601)
+            .for_each(|piece| message.associated_data(piece).unwrap());
+        text.chunks_mut(601)
+            .for_each(|piece| message.encrypt(piece).unwrap());
+        message.finish()
+    });
+    let verdict = judge.watch_verdict(&format!("{name}, decrypting in pieces"), || {
+        let mut message = GcmDecryptor::new(&mode, b"a hashed IV")?;
+        message.associated_data(&header)?;
+        text.chunks_mut(601)
+            .try_for_each(|piece| message.decrypt(piece))?;
+        message.verify(&tag)
+    });
+    assert!(verdict.is_some());
+}
+
+/// `Xts` with a secret tweak. The verdict of an encryption is whether the two keys differ.
+fn xts<C: ModeCipher + Decrypts>(judge: &mut Judge, name: &str, [data, tweaks]: &[C; 2]) {
+    let mode = judge.watch(&format!("Xts with {name}, key setup"), || {
+        Xts::from_ciphers(data, tweaks)
+    });
+    let tweak = Block::try_from(&secret_bytes(16)[..]).unwrap();
+    for length in [16, 17, 13 * 16, 139 * 16 + 3] {
+        let what = |step| format!("Xts with {name}, {step} {length} bytes");
+        let mut sector = secret_bytes(length);
+        judge
+            .watch_verdict(&what("encrypting"), || {
+                mode.encrypt_sector(&mut sector, tweak)
+            })
+            .unwrap();
+        judge
+            .watch(&what("decrypting"), || {
+                mode.decrypt_sector(&mut sector, tweak)
+            })
+            .unwrap();
+    }
+}
+
+/// Both modes with each type of cipher, and with each key size of standard AES, which has its own kernels.
+fn gcm_and_xts(judge: &mut Judge) {
+    fn both<C: ModeCipher + Decrypts>(
+        judge: &mut Judge,
+        name: &str,
+        key_size: usize,
+        new: impl Fn(&[u8]) -> C,
+    ) {
+        let keys = secret_bytes(2 * key_size);
+        let ciphers = [new(&keys[..key_size]), new(&keys[key_size..])];
+        gcm(judge, name, &ciphers[0]);
+        xts(judge, name, &ciphers);
+    }
+    let on = judge.backend;
+    for (scheme, size) in [
+        (Scheme::Aes, 16),
+        (Scheme::Aes, 24),
+        (Scheme::Aes, 32),
+        (Scheme::Scheme1, 16),
+    ] {
+        both(judge, scheme.name(), size, |key| {
+            DynAes::with_backend(scheme, key, on).unwrap()
+        });
+    }
+    both(judge, "a secret matrix", 16, |key| {
+        let layer = Layer::from_secret(8, key.first_chunk().unwrap()).unwrap();
+        SecretMatrixAes::with_backend(&layer, key, on).unwrap()
+    });
+    both(judge, "AnyLayerAes", 16, |key| {
+        AnyLayerAes::with_backend(&Scheme::Aes.into(), key, on).unwrap()
+    });
 }
 
 /// Secret rows that the caller gives. They may have zeros, so the verdicts depend on them.
@@ -221,7 +329,8 @@ fn main() -> ExitCode {
     };
     let count = ciphers(&mut judge);
     if backend.is_constant_time() {
-        authenticated_mode(&mut judge);
+        eax(&mut judge);
+        gcm_and_xts(&mut judge);
         given_rows(&mut judge);
         slices(&mut judge);
     }

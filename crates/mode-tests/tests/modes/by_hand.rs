@@ -2,6 +2,7 @@
 
 use falcon256::reference::Reference;
 use involutory_aes::{Layer, reference};
+use mode_tests::ghash_product;
 
 type Encrypt = dyn Fn(&[u8]) -> Vec<u8>;
 
@@ -162,18 +163,10 @@ impl ByHand {
         let counter = |count: u32| [nonce, &count.to_be_bytes()].concat();
         let encrypted = self.ctr(&counter(2), text);
         let hash_key = number(&(self.encrypt)(&[0; 16]));
-        let times_hash_key = |x: u128| {
-            let (mut product, mut power) = (0, hash_key);
-            for bit in (0..128).rev() {
-                product ^= power * ((x >> bit) & 1);
-                power = (power >> 1) ^ ((0xe1 << 120) * (power & 1));
-            }
-            product
-        };
         let lengths = ((8 * associated.len() as u128) << 64) | (8 * text.len() as u128);
         let blocks = associated.chunks(16).chain(encrypted.chunks(16));
         let blocks = blocks.map(number).chain([lengths]);
-        let hash = blocks.fold(0, |hash, block| times_hash_key(hash ^ block));
+        let hash = blocks.fold(0, |hash, block| ghash_product(hash ^ block, hash_key));
         [encrypted, self.ctr(&counter(1), &hash.to_be_bytes())].concat()
     }
 

@@ -3,12 +3,16 @@
 mod by_hand;
 mod counter;
 mod eax;
+mod gcm;
 mod generation04;
 mod generation05;
+mod with_peers;
+mod xts;
 
 use by_hand::ByHand;
 use falcon256::{DynFalcon, Falcon256};
 use involutory_aes::*;
+use mode_tests::random;
 
 /// A message, and what each mode must make of it.
 struct Case {
@@ -24,12 +28,6 @@ struct Case {
     gcm: Vec<u8>,
     /// XTS needs 16-byte blocks, and at least one.
     xts: Option<Vec<u8>>,
-}
-
-fn random(seed: u64, length: usize) -> Vec<u8> {
-    let mut bytes = vec![0; length];
-    fastrand::Rng::with_seed(seed).fill(&mut bytes);
-    bytes
 }
 
 /// A key for the data, and one for the tweaks of XTS.
