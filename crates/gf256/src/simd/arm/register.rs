@@ -13,7 +13,7 @@ use crate::{
 
 /// NEON is enabled for the whole target.
 #[derive(Clone, Copy)]
-pub(in crate::simd) struct Neon(uint8x16_t);
+pub(in crate::simd) struct Neon(pub(super) uint8x16_t);
 
 register!(Neon, 16, xor: veorq_u8, and: vandq_u8);
 

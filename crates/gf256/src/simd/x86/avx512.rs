@@ -38,7 +38,7 @@ pub(in crate::simd) type Narrow = Gfni<Avx512, Xmm>;
 
 /// Proves AVX-512 F and BW.
 #[derive(Clone, Copy)]
-pub(in crate::simd) struct Zmm(__m512i);
+pub(in crate::simd) struct Zmm(pub(super) __m512i);
 
 register!(Zmm, 64, xor: _mm512_xor_si512, and: _mm512_and_si512);
 
