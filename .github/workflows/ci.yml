@@ -30,8 +30,9 @@ jobs:
       - if: matrix.script == 'targets'
         run: >
           rustup target add
-          aarch64-unknown-linux-gnu powerpc64le-unknown-linux-gnu powerpc64-unknown-linux-gnu s390x-unknown-linux-gnu wasm32-wasip1
-          thumbv7em-none-eabihf x86_64-unknown-none wasm32-unknown-unknown x86_64-pc-windows-gnu aarch64-apple-darwin
+          i686-unknown-linux-gnu aarch64-unknown-linux-gnu powerpc64le-unknown-linux-gnu powerpc64-unknown-linux-gnu
+          s390x-unknown-linux-gnu wasm32-wasip1 thumbv7em-none-eabihf
+          x86_64-unknown-none wasm32-unknown-unknown x86_64-pc-windows-gnu aarch64-apple-darwin
       - if: matrix.script == 'test'
         run: >
           echo "::notice title=Skipped::The tests that read NIST's response files or third-party cell

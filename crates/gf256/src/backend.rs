@@ -113,6 +113,7 @@ impl Backend {
     }
 
     /// Whether no branch or memory address depends on the key or the data.
+    #[inline]
     pub const fn is_constant_time(self) -> bool {
         !matches!(self, Self::Table)
     }

@@ -2,7 +2,7 @@
 
 use hadamix_gf256::{
     Gf256, SBOX,
-    lanes::{Job, Packed, Platform, Swar, Vector, WholeBlocks},
+    lanes::{AesRound, Job, Packed, Platform, Swar, Vector, WholeBlocks},
 };
 
 use crate::Error;
@@ -46,8 +46,24 @@ impl<'a> Key<'a> {
     }
 
     /// Expands with the back end's own S-box.
+    #[inline(always)]
     pub(crate) fn expand(self, platform: Platform, keys: &mut RoundKeys) {
-        platform.run_narrow(Expansion(&self, keys));
+        self.expand_standard(platform, keys, None);
+    }
+
+    /// As [`expand`](Self::expand), and also writes the keys that decrypt standard AES, which takes little
+    /// more time. Only a back end with AES instructions may be given `inverse`.
+    pub(crate) fn expand_standard(
+        self,
+        platform: Platform,
+        keys: &mut RoundKeys,
+        inverse: Option<&mut RoundKeys>,
+    ) {
+        platform.run_narrow(&mut Expansion {
+            key: self,
+            keys,
+            inverse,
+        });
     }
 
     /// Expands by table lookups.
@@ -62,12 +78,11 @@ impl<'a> Key<'a> {
 
     #[inline(always)]
     fn expand_on<L: WholeBlocks>(self, lanes: L, keys: &mut RoundKeys) {
-        // ShiftRows does nothing to four equal words, and an AES instruction is quicker with it.
         self.expand_with(
             lanes,
             keys,
             #[inline(always)]
-            |x, addend| lanes.substitute(false, L::FOLDS_KEYS, x, addend),
+            |x, addend| lanes.substitute(false, false, x, addend),
         );
     }
 
@@ -135,21 +150,65 @@ fn running_sums<P: Packed>(words: P) -> P {
     pairs ^ pairs.push_quads_up().push_quads_up()
 }
 
-struct Expansion<'a>(&'a Key<'a>, &'a mut RoundKeys);
+struct Expansion<'a> {
+    key: Key<'a>,
+    keys: &'a mut RoundKeys,
+    inverse: Option<&'a mut RoundKeys>,
+}
 
-impl Job for Expansion<'_> {
+impl Expansion<'_> {
+    /// With AES instructions a step is so short that loops and branches would double the time. So the
+    /// length of the key is a constant here, and the optimiser writes the steps out.
+    #[inline(always)]
+    fn with_instructions<V: Vector, const KEY_BYTES: usize>(&mut self, lanes: V) {
+        // The ShiftRows in this round does nothing to four equal words.
+        const LAST_ROUND: AesRound = AesRound {
+            inverse: false,
+            last: true,
+        };
+        let (keys, rounds) = (&mut *self.keys, rounds_of(KEY_BYTES));
+        Key(&self.key.0[..KEY_BYTES]).expand_with(
+            lanes,
+            keys,
+            #[inline(always)]
+            |x, addend| lanes.aes_round(LAST_ROUND, x, addend),
+        );
+        if let Some(inverse) = &mut self.inverse {
+            inverse[0] = keys[rounds];
+            inverse[rounds] = keys[0];
+            for round in 1..rounds {
+                let key = lanes.splat(0).load(&keys[round]);
+                lanes
+                    .aes_mix_columns(true, key)
+                    .store(&mut inverse[rounds - round]);
+            }
+        }
+    }
+}
+
+impl Job for &mut Expansion<'_> {
     type Output = ();
 
     #[inline(always)]
     fn vector<V: Vector>(self, lanes: V) {
-        self.0.expand_on(lanes, self.1);
+        if V::HAS_AES {
+            match self.key.0.len() {
+                16 => self.with_instructions::<V, 16>(lanes),
+                24 => self.with_instructions::<V, 24>(lanes),
+                _ => self.with_instructions::<V, 32>(lanes),
+            }
+        } else {
+            self.key.expand_on(lanes, self.keys);
+        }
     }
 
+    #[inline]
     fn portable(self) {
-        self.0.expand_on(Swar, self.1);
+        self.key.expand_on(Swar, self.keys);
     }
 
+    #[inline]
     fn table(self) {
-        self.0.expand_vartime(self.1);
+        self.key.expand_vartime(self.keys);
     }
 }

@@ -18,8 +18,13 @@ pub(crate) fn platform(backend: Backend) -> Result<Platform, BackendError> {
 }
 
 #[derive(Clone)]
+#[repr(C)]
 pub(crate) struct OneWayCipher {
     pub(crate) schedule: Schedule,
+    /// Takes the place of padding, for which the optimiser would build the next direction on the
+    /// stack and copy it. That adds a third to the time of making a key.
+    #[cfg(target_pointer_width = "64")]
+    _filler: usize,
     kernels: &'static Kernels,
 }
 
@@ -28,6 +33,8 @@ impl OneWayCipher {
     pub(crate) fn blank(platform: Platform, kernels: &'static Kernels) -> Self {
         Self {
             schedule: Schedule::blank(platform),
+            #[cfg(target_pointer_width = "64")]
+            _filler: 0,
             kernels,
         }
     }
@@ -65,6 +72,10 @@ impl OneWayCipher {
     /// Sets both directions, with one pass over the keys: keys that are folded for decryption are
     /// just the expanded ones, as the matrix is then an involution.
     pub(crate) fn set_both(encrypt: &mut Self, decrypt: &mut Self, key: Key<'_>) {
+        let shape = encrypt.schedule.platform.shape();
+        if encrypt.kernels.is_standard && shape.is_some_and(|shape| shape.has_aes) {
+            return encrypt.schedule.expand_standard(&mut decrypt.schedule, key);
+        }
         encrypt.schedule.expand(key);
         decrypt.schedule.copy_reversed(&encrypt.schedule);
         let unmixed = if encrypt.folds_keys() {

@@ -11,14 +11,16 @@ pub(crate) struct Schedule {
     /// In the order of use. Where the back end folds keys into its S-box, those of the rounds with a
     /// matrix are multiplied by the matrix's inverse.
     pub(crate) keys: RoundKeys,
-    /// The row of a matrix given at run time, and its `subset_factors`; otherwise zero.
-    pub(crate) row: [u8; 16],
-    pub(crate) factors: [u8; 16],
     pub(crate) rounds: u8,
     pub(crate) inverse: bool,
     /// Read only with a matrix given at run time.
     pub(crate) shift_rows: bool,
+    /// It parts the fields that start as zeros. In one run they would be cleared by calls to `memset`
+    /// and `memcpy`, which take as long as expanding a key.
     pub(crate) platform: Platform,
+    /// The row of a matrix given at run time, and its `subset_factors`; otherwise zero.
+    pub(crate) row: [u8; 16],
+    pub(crate) factors: [u8; 16],
 }
 
 impl Schedule {
@@ -41,6 +43,14 @@ impl Schedule {
     pub(crate) fn expand(&mut self, key: Key<'_>) {
         self.rounds = key.rounds() as u8;
         key.expand(self.platform, &mut self.keys);
+    }
+
+    /// The round keys of both directions of standard AES, on a back end that has its instructions.
+    #[inline(always)]
+    pub(crate) fn expand_standard(&mut self, decrypt: &mut Self, key: Key<'_>) {
+        self.rounds = key.rounds() as u8;
+        (decrypt.rounds, decrypt.inverse) = (self.rounds, true);
+        key.expand_standard(self.platform, &mut self.keys, Some(&mut decrypt.keys));
     }
 
     /// Makes this a decrypting schedule, with its own keys in reverse.

@@ -5,7 +5,7 @@ use super::{
     instruction_set::Assume,
     select::{WithLanes, select},
 };
-use crate::{Backend, BackendError, lanes::Packed};
+use crate::{Backend, BackendError, lanes::Packed, unroll};
 
 /// Work that can be done on any back end.
 ///
@@ -164,9 +164,15 @@ impl Platform {
     /// The fastest constant-time back end.
     #[inline]
     pub fn detect() -> Self {
-        let mut fastest_first = Backend::ALL.iter().rev().filter(|b| b.is_constant_time());
-        let fastest = fastest_first.find_map(|&backend| Self::new(backend).ok());
-        fastest.unwrap_or(Self(Backend::Portable))
+        // Unrolled, so that each check is one load and one branch.
+        const LAST: usize = Backend::ALL.len() - 1;
+        unroll!(I in LAST => {
+            let backend = const { Backend::ALL[LAST.saturating_sub(I)] };
+            if backend.is_constant_time() && Self::new(backend).is_ok() {
+                return Self(backend);
+            }
+        });
+        Self(Backend::Portable)
     }
 
     /// As [`new`](Self::new), but refuses [`Backend::Table`] unless `has_tables` is set. A crate passes
