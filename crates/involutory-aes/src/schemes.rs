@@ -53,7 +53,7 @@ macro_rules! schemes {
                 match self { $(Self::$variant => Layer::of::<matrices::$variant, $size>(),)* }
             }
 
-            /// Whether it does so with the fewest rounds that a key gives, and so with every key.
+            /// Whether the cipher reaches full diffusion with the shortest key, and so with every key.
             pub(crate) fn diffuses_fully(self) -> bool {
                 match self {
                     $(Self::$variant => const { diffuses_fully::<matrices::$variant, $size>(16) },)*

@@ -77,12 +77,13 @@ pub trait Lanes: Copy {
     /// `#[inline(always)]`.
     fn apart<T>(self, work: impl FnOnce() -> T) -> T;
 
-    /// As [`apart`](Self::apart), but the function may be inlined once it has been optimised. Code that
-    /// is repeated is then compiled once, and not at each use.
+    /// As [`apart`](Self::apart), but the compiler may inline the function after it has optimised it. Use
+    /// it for code that a kernel repeats, which is then optimised once and not at each use.
     fn once<T>(self, work: impl FnOnce() -> T) -> T;
 
-    /// [`once`](Self::once) in a debug build, which that keeps small, and otherwise in line. It is for
-    /// work so short that a call, which optimising for size would keep, halves its speed.
+    /// Calls [`once`](Self::once) in a debug build, to keep that build small, and otherwise runs `work` in
+    /// line. It is for work so short that a call would halve its speed, since a build that is optimised
+    /// for size would keep the call.
     #[inline(always)]
     fn once_in_debug<T>(self, work: impl FnOnce() -> T) -> T {
         if cfg!(debug_assertions) {

@@ -54,8 +54,8 @@ pub trait Register: Packed + Constants + BitAnd<Output = Self> {
     /// Interleaves the bytes of each run: those of the low halves, and those of the high halves.
     fn interleave(self, other: Self) -> [Self; 2];
 
-    /// The same byte everywhere, from four copies of it: loading a quad into every lane is free,
-    /// and a byte is not. The value of `self` is not used.
+    /// Fills a register with one byte, given four copies of it. A load can repeat four bytes across a
+    /// register at no cost, whereas repeating one byte takes another instruction. The value of `self` is not used.
     fn fill(self, copies: &[u8; 4]) -> Self;
 }
 
@@ -70,19 +70,19 @@ pub struct AesRound {
 
 /// Lanes in a vector register.
 pub trait Vector: WholeBlocks<Bytes: Register> + MapsBytes {
-    /// The same arithmetic on 16 bytes.
+    /// The same back end's lanes on registers of 16 bytes.
     type Narrow: Vector;
 
     /// Whether the CPU has AES instructions.
     const HAS_AES: bool;
 
-    /// Whether they work on the whole of a wider register than that.
+    /// Whether this register is wider than 16 bytes, and one AES instruction works on all of it.
     const WIDE_AES: bool;
 
-    /// What [`bare_sbox`](Self::bare_sbox) leaves out of every byte of the forward S-box.
+    /// The constant that the caller must add to every byte after a forward [`bare_sbox`](Self::bare_sbox).
     const SBOX_OFFSET: u8 = 0;
 
-    /// The lanes of 16 bytes.
+    /// Returns the lanes on registers of 16 bytes.
     fn narrow(self) -> Self::Narrow;
 
     /// A round of standard AES on each run of 16 bytes. Panics without [`HAS_AES`](Self::HAS_AES).
@@ -121,8 +121,8 @@ pub trait Vector: WholeBlocks<Bytes: Register> + MapsBytes {
         unreachable!("{NOT_MAPPED}")
     }
 
-    /// The inverse S-box of mapped bytes. Unless it is the `last`, the result is mapped too, but for
-    /// the map's constant, which comes with the next key.
+    /// Applies the inverse S-box to mapped bytes. In the `last` round the result is plain. In any other
+    /// it is mapped again, except that the map's constant is missing, so the next key must add it.
     fn inverse_sbox_of_mapped(self, _last: bool, _x: Self::Bytes) -> Self::Bytes {
         unreachable!("{NOT_MAPPED}")
     }
