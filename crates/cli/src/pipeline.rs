@@ -33,7 +33,7 @@ pub enum StreamError<E> {
     Data(E),
 }
 
-/// Sees a failure as soon as it happens, and passes it on.
+/// A function that a stream calls as soon as it fails. It returns the error for the stream to return.
 ///
 /// A stream returns only once its reading thread has stopped, which takes as long as the input
 /// stalls. A program that will not wait for that reports the failure here, and exits.

@@ -39,7 +39,7 @@ impl std::str::FromStr for CipherName {
     }
 }
 
-/// The choices beside a cipher's name and key.
+/// What may be chosen about a cipher, apart from its name and its key.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
@@ -48,7 +48,7 @@ pub struct Options {
     /// The rounds: for FALCON 16 by default, and for the AES family all that the key has.
     pub rounds: Option<usize>,
     /// The key's length in bits, which for FALCON need not fill its last byte.
-    /// A key below 16 bytes needs it.
+    /// [`Cipher::new`] takes a key of FALCON below 16 bytes only if this is given.
     pub key_bits: Option<usize>,
 }
 
@@ -156,7 +156,7 @@ impl Cipher {
         }
     }
 
-    /// Fails if the key is short, and its length was not stated.
+    /// Fails for a key of FALCON below 16 bytes, unless [`Options::key_bits`] stated its length.
     pub fn check_key_length(&self) -> Result<(), CipherError> {
         match self.design {
             Design::Falcon {

@@ -58,7 +58,7 @@ impl Cost {
     const MOST_LANES: u8 = 16;
     const MOST_PASSES: u32 = 16;
     const MOST_MEMORY_KIB: u32 = 1 << 20;
-    /// Memory times passes, which bounds the time to a few seconds.
+    /// The most work that a reader accepts, as memory times passes. It takes a few seconds.
     const MOST_WORK_KIB: u32 = 3 << 20;
 
     fn parse([lanes, m0, m1, m2, m3, passes @ ..]: [u8; 9]) -> Result<Self, Error> {
@@ -120,7 +120,7 @@ pub(super) fn may_be_signed(start: &[u8]) -> bool {
     agree(start, SIGNATURE) || reencoded.iter().any(|signature| agree(start, signature))
 }
 
-/// Whether one is the start of the other.
+/// Whether the shorter of two strings of bytes is the start of the longer.
 fn agree(a: &[u8], b: &[u8]) -> bool {
     a.starts_with(b) || b.starts_with(a)
 }

@@ -137,7 +137,7 @@ pub enum Error {
     /// A passphrase was given for a file locked with a key.
     #[error("the file was encrypted with a key, not a passphrase")]
     NeedsKey,
-    /// The header's tag is wrong.
+    /// The header's tag is wrong, which a wrong secret and a damaged header both cause.
     #[error("wrong key or passphrase, or a damaged header")]
     WrongSecret,
     /// The file ends before its last chunk.
@@ -168,7 +168,7 @@ pub fn check_cipher(cipher: CipherName) -> Result<(), Error> {
     header::cipher_id(cipher).map(drop)
 }
 
-/// Writes one file. It is used up, so that no key serves twice.
+/// Writes one encrypted file. Writing consumes it, because the keys of a file must never encrypt another.
 pub struct Encryptor {
     header: Header,
     keys: FileKeys,
@@ -244,7 +244,8 @@ pub struct Decryptor<R> {
 }
 
 impl<R: Read + Send> Decryptor<R> {
-    /// Reads the header, and refuses an absurd one before any work is done.
+    /// Reads the header from `input`. A header that is malformed, or that asks for too much memory or
+    /// time, is refused before any work is done.
     pub fn new(mut input: R) -> Result<Self, StreamError<Error>> {
         let mut start = [0; header::SIZE + header::TAG_SIZE];
         let length =
@@ -267,7 +268,8 @@ impl<R: Read + Send> Decryptor<R> {
         self.header.cost.is_some()
     }
 
-    /// Whether the passphrase is known to be just what its owner gave: the salt ends in `verbatim`.
+    /// Whether the file is marked as locked with exactly the passphrase that its owner gave. The mark
+    /// is the word `verbatim` at the end of the salt.
     ///
     /// Any other file may come from version 0.2.0 or earlier, whose prompt lost some keys.
     pub fn has_verbatim_passphrase(&self) -> bool {

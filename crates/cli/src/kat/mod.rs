@@ -77,7 +77,7 @@ pub enum Error {
     /// NIST defines no such Monte Carlo test.
     #[error("a Monte Carlo test takes a single block, in ecb, cbc, cfb or ofb")]
     MonteCarlo,
-    /// One of the above, in the named record.
+    /// The error arose in the record with this [name](Record::name).
     #[error("{0}: {1}")]
     InRecord(String, Box<Error>),
 }

@@ -73,7 +73,7 @@ impl Mode {
         }
     }
 
-    /// Whether it takes whole blocks only.
+    /// Whether the data must be a whole number of blocks, as in ECB and CBC.
     pub fn needs_whole_blocks(self) -> bool {
         matches!(self, Self::Ecb | Self::Cbc)
     }

@@ -52,7 +52,7 @@ pub enum Error {
     /// There is nothing to check.
     #[error("no records: expected groups of KEY, PLAINTEXT and CIPHERTEXT lines")]
     NoRecords,
-    /// It is for the named mode, whose records have another form or meaning.
+    /// The file is for the named mode, which cannot be run.
     #[error("the file is for the mode {0}; {OFFERED_MODES}")]
     UnsupportedMode(&'static str),
     /// It lists the state after each round.

@@ -36,7 +36,7 @@ pub(crate) fn keys(message: &str, arguments: &[String]) -> String {
     message
 }
 
-/// Hex in any spelling, or padded Base64, of at least 128 bits.
+/// Whether the text looks like a key of at least 128 bits: hex in any spelling, or padded Base64.
 fn is_encoded_key(text: &str) -> bool {
     let base64 = || {
         BASE64_STANDARD
@@ -48,7 +48,8 @@ fn is_encoded_key(text: &str) -> bool {
     bytes.is_some_and(|bytes| bytes.len() >= 16)
 }
 
-/// A key with a slip in it, cut short, or run together with its option, still gives most away.
+/// Whether the text holds much of a key. A key that has a typing error, is cut short, or is run
+/// together with its option still gives most of its bits away.
 fn is_nearly_hex(word: &str) -> bool {
     let digits = word.chars().filter(char::is_ascii_hexdigit).count();
     digits >= 24 && 4 * digits >= 3 * word.len()

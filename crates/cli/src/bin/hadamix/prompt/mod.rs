@@ -23,14 +23,14 @@ const CTRL_U: u8 = 0x15;
 const CTRL_W: u8 = 0x17;
 const DELETE: u8 = 0x7f;
 
-/// Enough that a buffer never grows, which would leave a copy of the secret behind.
+/// A buffer of this size never has to grow. Growing would leave a copy of the secret behind.
 const ROOM: usize = 64 << 10;
 
 /// One answer.
 pub(crate) struct Typed {
     /// Every byte before Enter.
     pub(crate) keys: Zeroizing<Vec<u8>>,
-    /// The same, once the keys that erase have done so.
+    /// What those bytes spell once Backspace, Ctrl-W and Ctrl-U have erased their part.
     pub(crate) line: Zeroizing<Vec<u8>>,
 }
 

@@ -124,7 +124,7 @@ fn has_inherited_entry(list: &Owned) -> bool {
     false
 }
 
-/// A list here leaves the meaning of the mode as it is.
+/// On macOS an access control list does not change what the mode's bits mean.
 pub(super) fn limit_the_mode(_path: &Path) -> bool {
     false
 }
