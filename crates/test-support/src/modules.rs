@@ -106,7 +106,7 @@ impl Modules {
             }
         }
         paths.extend(paths_in(&own_code, &module, &children));
-        for child in children {
+        for child in children.into_iter().filter(|&child| child != "tests") {
             let folder = folder.join(child);
             let files = [folder.with_extension("rs"), folder.join("mod.rs")];
             let file = files.iter().find(|file| file.exists()).expect(child);
