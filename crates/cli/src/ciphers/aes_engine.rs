@@ -85,4 +85,16 @@ impl<'a> AesSetup<'a> {
             Kernels::AnyLayer => Box::new(AnyLayerAes::new_weak(layer, key, rounds, backend)?),
         })
     }
+
+    pub(super) fn built_in(&self, scheme: Scheme, key: &[u8]) -> Result<DynAes, Error> {
+        DynAes::with_backend(scheme, key, self.backend)
+    }
+
+    pub(super) fn hadamard(&self, layer: &Layer, key: &[u8]) -> Result<SecretMatrixAes, Error> {
+        SecretMatrixAes::with_backend(layer, key, self.backend)
+    }
+
+    pub(super) fn any_layer(&self, key: &[u8]) -> Result<AnyLayerAes, Error> {
+        AnyLayerAes::with_rounds(self.layer, key, self.rounds, self.backend)
+    }
 }

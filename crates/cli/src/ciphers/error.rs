@@ -42,7 +42,4 @@ pub enum CipherError {
     /// The key of XTS has this many bytes, which are not two keys of the AES family.
     #[error("xts takes two keys in one, which is 32, 48 or 64 bytes, not {0}")]
     XtsKey(usize),
-    /// The cipher crate does not have the mode yet.
-    #[error("{0} is not in this build")]
-    NotBuilt(Mode),
 }

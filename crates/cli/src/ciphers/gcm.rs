@@ -1,18 +1,12 @@
 //! GCM on a cipher that is picked at run time.
 
+use involutory_aes::aead::AeadInOut;
+use involutory_aes::hazmat::GcmDecryptor;
+use involutory_aes::{Gcm, GcmEncryptor, ModeCipher, ModeError};
+
+use super::aes_engine::Kernels;
 use super::{Cipher, CipherError};
 use crate::Mode;
-
-/// Why GCM or XTS refuses its input.
-#[derive(Debug, thiserror::Error)]
-pub enum ModeError {
-    /// The tag has this many bytes.
-    #[error("a tag cannot have {0} bytes")]
-    TagLength(usize),
-    /// The tag is wrong.
-    #[error("the tag is wrong")]
-    WrongTag,
-}
 
 /// GCM without its cipher's type. One virtual call runs a whole message in place.
 pub(crate) trait GcmEngine {
@@ -29,10 +23,46 @@ pub(crate) trait GcmEngine {
     ) -> Result<(), ModeError>;
 }
 
+/// The usual lengths of IV and tag go through the traits of `aead`, as they do in users' programs. Only
+/// GCM in pieces takes the other lengths at run time.
+impl<C: ModeCipher> GcmEngine for Gcm<C> {
+    fn seal(&self, iv: &[u8], associated: &[u8], text: &mut [u8]) -> Result<[u8; 16], ModeError> {
+        if let Ok(nonce) = iv.try_into() {
+            let tag = self.encrypt_inout_detached(nonce, associated, text.into());
+            return tag.map(Into::into).or(Err(ModeError::TextTooLong));
+        }
+        let mut encryptor = GcmEncryptor::new(self, iv)?;
+        encryptor.associated_data(associated)?;
+        encryptor.encrypt(text)?;
+        Ok(encryptor.finish().into())
+    }
+
+    fn open(
+        &self,
+        iv: &[u8],
+        associated: &[u8],
+        text: &mut [u8],
+        tag: &[u8],
+    ) -> Result<(), ModeError> {
+        if let (Ok(nonce), Ok(tag)) = (iv.try_into(), tag.try_into()) {
+            let opened = self.decrypt_inout_detached(nonce, associated, text.into(), tag);
+            return opened.or(Err(ModeError::WrongTag));
+        }
+        let mut decryptor = GcmDecryptor::with_tag_length(self, iv, tag.len())?;
+        decryptor.associated_data(associated)?;
+        decryptor.decrypt(text)?;
+        decryptor.verify(tag)
+    }
+}
+
 impl Cipher {
     /// The cipher in GCM. It fails for FALCON, and for a cipher that never reaches full diffusion.
     pub(crate) fn gcm(&self) -> Result<Box<dyn GcmEngine>, CipherError> {
-        self.strong_aes(Mode::Gcm)?;
-        Err(CipherError::NotBuilt(Mode::Gcm))
+        let (aes, key) = (self.strong_aes(Mode::Gcm)?, &self.key[..]);
+        Ok(match &aes.kernels {
+            Kernels::BuiltIn(scheme) => Box::new(Gcm::<_>::from(aes.built_in(*scheme, key)?)),
+            Kernels::Hadamard(layer) => Box::new(Gcm::<_>::from(aes.hadamard(layer, key)?)),
+            Kernels::AnyLayer => Box::new(Gcm::<_>::from(aes.any_layer(key)?)),
+        })
     }
 }

@@ -23,7 +23,7 @@ use aes_engine::AesSetup;
 pub use choice::CipherChoice;
 pub use diffusion::Repair;
 pub use error::CipherError;
-pub(crate) use gcm::{GcmEngine, ModeError};
+pub(crate) use gcm::GcmEngine;
 pub use name::CipherName;
 pub use trace::Step;
 pub use weakness::Weakness;

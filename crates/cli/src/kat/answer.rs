@@ -1,6 +1,6 @@
 //! What a cipher makes of one record.
 
-use crate::ciphers::ModeError;
+use involutory_aes::ModeError;
 
 use super::chain::MonteCarlo;
 use super::{Error, Suite};

@@ -49,7 +49,7 @@ pub enum Error {
     Mode(#[from] raw::Error),
     /// The IV, the tag, the keys or the sector does not suit GCM or XTS.
     #[error(transparent)]
-    GcmOrXts(#[from] crate::ciphers::ModeError),
+    GcmOrXts(#[from] involutory_aes::ModeError),
     /// The record has the fields of the first mode, and the file is run in the second.
     #[error("the record is for {0}, not {1}")]
     OtherMode(Mode, Mode),

@@ -106,7 +106,7 @@ pub enum Error {
     Blocks(#[from] raw::Error),
     /// The size of the buffer does not suit GCM or XTS.
     #[error(transparent)]
-    Length(#[from] crate::ciphers::ModeError),
+    Length(#[from] involutory_aes::ModeError),
 }
 
 /// The rows of one table, ready to be measured.
@@ -184,9 +184,7 @@ impl Benchmark {
                     Err(Error::Cipher(CipherError::Aes(involutory_aes::Error::VariableTime)))
                         if self.backend.is_none() => {}
                     Err(Error::Cipher(
-                        reason @ (CipherError::BlockSize(_)
-                        | CipherError::WeakInMode(_)
-                        | CipherError::NotBuilt(_)),
+                        reason @ (CipherError::BlockSize(_) | CipherError::WeakInMode(_)),
                     )) => {
                         table.left_out.push((cipher.name(), reason));
                         break;

@@ -5,6 +5,7 @@ mod commands;
 mod common;
 mod container;
 mod files;
+mod gcm_xts;
 mod help;
 mod hw;
 mod hw_boundary;
