@@ -49,7 +49,7 @@ pub enum Error {
     Mode(#[from] raw::Error),
     /// The IV, the tag, the keys or the sector does not suit GCM or XTS.
     #[error(transparent)]
-    GcmOrXts(#[from] crate::ciphers::ModeError),
+    GcmOrXts(#[from] involutory_aes::ModeError),
     /// The record has the fields of the first mode, and the file is run in the second.
     #[error("the record is for {0}, not {1}")]
     OtherMode(Mode, Mode),
@@ -77,7 +77,7 @@ pub enum Error {
     /// NIST defines no such Monte Carlo test.
     #[error("a Monte Carlo test takes a single block, in ecb, cbc, cfb or ofb")]
     MonteCarlo,
-    /// One of the above, in the named record.
+    /// The error arose in the record with this [name](Record::name).
     #[error("{0}: {1}")]
     InRecord(String, Box<Error>),
 }
