@@ -1,7 +1,5 @@
 //! Writes a mapped netlist as structural Verilog, and models of its cells to simulate it with.
 
-use std::collections::BTreeSet;
-
 use super::library::{CLOCK_PIN, Cell, DATA_PIN, Role, STATE};
 use super::mapped::{CLOCK, MappedNetlist};
 use crate::netlist::{Node, Wire, bit_name, sum_of_products, unused_name};
@@ -98,14 +96,9 @@ impl MappedNetlist<'_> {
 
     /// With `timed`, output `i` of a cell has the parameters `RISEi` and `FALLi` as its delays.
     pub(super) fn models(&self, timed: bool) -> String {
-        let used: BTreeSet<_> = self
-            .instances
-            .iter()
-            .map(|instance| instance.cell)
-            .collect();
-        let models = used
-            .iter()
-            .map(|&cell| model(&self.library.cells[cell], timed));
+        let is_used = |&cell: &usize| self.instances.iter().any(|instance| instance.cell == cell);
+        let used = (0..self.library.cells.len()).filter(is_used);
+        let models = used.map(|cell| model(&self.library.cells[cell], timed));
         models.collect::<Vec<_>>().join("\n")
     }
 

@@ -1,13 +1,12 @@
 //! Welch's t-test on simulated power, as Schneider and Moradi describe it in "Leakage Assessment
 //! Methodology" (2015).
 
-use rayon::prelude::*;
-
 use super::experiment::Stimulus;
 use super::masking::Roles;
 use super::sampling::threshold;
 use super::{CheckError, Experiment, Masking, Sampling};
 use crate::cells::{MappedNetlist, MappedSimulator, Tracer};
+use crate::parallel;
 use crate::sim::Simulate;
 
 const SAMPLES_PER_CYCLE: usize = 8;
@@ -75,9 +74,9 @@ pub fn sample_power(
     let samples = (stimulus.cycles - first_cycle) * SAMPLES_PER_CYCLE;
     let mut moments = vec![[Moments::default(); 2]; samples];
     for first in (0..batches).step_by(BATCHES_AT_ONCE as usize) {
-        let some = first..batches.min(first + BATCHES_AT_ONCE);
-        let traces: Vec<_> = some.into_par_iter().flat_map_iter(simulate).collect();
-        for (index, trace) in traces.iter().enumerate() {
+        let count = BATCHES_AT_ONCE.min(batches - first) as usize;
+        let traces = parallel::map(count, |batch| simulate(first + batch as u64), |_| {});
+        for (index, trace) in traces.iter().flatten().enumerate() {
             for (groups, &energy) in moments.iter_mut().zip(trace) {
                 groups[index % 2].add(energy.into());
             }

@@ -1,10 +1,11 @@
 //! Where a probe sees the most. Logic ends at flip-flops and outputs, and a probe there sees all
 //! that a probe anywhere on the way does.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::Probe;
 use crate::netlist::{Netlist, Node, Wire, bit_name};
+use crate::sort;
 
 /// A place for a probe.
 #[derive(Clone, Debug)]
@@ -176,9 +177,9 @@ impl Sites {
 
 /// `sites`, widest first, without any that sees only a part of what another does.
 pub(super) fn widest(mut sites: Vec<Site>) -> Vec<Site> {
-    sites.sort_by_key(|site| std::cmp::Reverse(site.sees.len()));
+    sort::by_key(&mut sites, |site| std::cmp::Reverse(site.sees.len()));
     let mut kept: Vec<Site> = Vec::new();
-    let mut kept_by_wire: BTreeMap<Wire, Vec<usize>> = BTreeMap::new();
+    let mut kept_by_wire: HashMap<Wire, Vec<usize>> = HashMap::new();
     for site in sites {
         let Some(last) = site.sees.last() else { break };
         let outdoes = |&other: &usize| site.sees.iter().all(|&wire| kept[other].reaches(wire));

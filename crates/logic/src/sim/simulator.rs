@@ -3,6 +3,7 @@
 use super::{PortError, Simulate};
 use crate::netlist::{GateKind, Netlist, Node, Signal, Wire};
 use crate::random::Random;
+use crate::sort;
 
 /// Four words spread the cost of fetching a gate, and 20,000 wires still fit the second-level cache.
 const WORDS: usize = 4;
@@ -106,7 +107,7 @@ impl Simulator {
             level[wire.index()] = 1 + inputs.map(|input| level[input]).max().unwrap_or(0);
         }
         let rank = |wire: Wire, kind| (after_input[wire.index()], level[wire.index()], kind);
-        gates.sort_by_key(|&(wire, gate)| rank(wire, gate.generic_kind()));
+        sort::by_key(&mut gates, |&(wire, gate)| rank(wire, gate.generic_kind()));
 
         let sources = netlist.wires().filter(|wire| level[wire.index()] == 0);
         let mut slots = vec![0; nodes.len()];

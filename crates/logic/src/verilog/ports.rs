@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use crate::netlist::{BlockId, Netlist, Node, Signal, Wire};
+use crate::sort;
 
 #[derive(Clone)]
 pub(super) struct Bus {
@@ -82,7 +83,7 @@ fn group(netlist: &Netlist, block: BlockId, wires: &[Wire], fallback: &str) -> V
         .chain(netlist.inputs())
         .chain(netlist.outputs())
         .collect();
-    others.sort_by_key(|signal| std::cmp::Reverse(signal.wires.len()));
+    sort::by_key(&mut others, |signal| std::cmp::Reverse(signal.wires.len()));
     let mut buses = Vec::new();
     for signal in own.chain(others) {
         if left.is_empty() {

@@ -3,7 +3,7 @@
 //! They are given out before any other name in a module. So they do not depend on the gates, and a
 //! mapped netlist can have them without the generic Verilog being written.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 
 use super::names::Names;
 use super::ports::Bus;
@@ -44,15 +44,12 @@ pub(super) fn scopes(netlist: &Netlist) -> Vec<Scope> {
         wires.retain(|wire| netlist.block_of(*wire) == signal.block && unnamed.remove(wire));
         scopes[signal.block.index()].add_register(&signal.name, wires);
     }
-    let mut unlabelled: BTreeMap<BlockId, Vec<Wire>> = BTreeMap::new();
+    let mut unlabelled = vec![Vec::new(); scopes.len()];
     for flop in unnamed {
-        unlabelled
-            .entry(netlist.block_of(flop))
-            .or_default()
-            .push(flop);
+        unlabelled[netlist.block_of(flop).index()].push(flop);
     }
-    for (block, wires) in unlabelled {
-        scopes[block.index()].add_register("flops", wires);
+    for (scope, wires) in scopes.iter_mut().zip(unlabelled) {
+        scope.add_register("flops", wires);
     }
 
     for (index, block) in netlist.blocks().iter().enumerate() {

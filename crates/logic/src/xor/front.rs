@@ -3,6 +3,7 @@
 use std::sync::atomic::Ordering;
 
 use super::{BitMatrix, Depth, Error, Optimizer, Program};
+use crate::sort;
 
 /// The bounds to try from `least` up to, but without, `end`. A level matters less and less, so past
 /// the first few each bound lies half as far again from the least.
@@ -43,7 +44,7 @@ impl Optimizer {
                 break;
             }
         }
-        found.sort_by_key(|program| (program.depth(), program.xor_count()));
+        sort::by_key(&mut found, |program| (program.depth(), program.xor_count()));
         found.dedup_by(|deeper, kept| deeper.xor_count() >= kept.xor_count());
         Ok(found)
     }

@@ -29,7 +29,6 @@ mod matrix;
 mod mds;
 mod moves;
 mod optimizer;
-mod parallel;
 mod parameters;
 mod peel;
 mod population;

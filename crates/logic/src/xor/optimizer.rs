@@ -98,7 +98,16 @@ impl Optimizer {
     pub fn run_with_progress(
         &self,
         matrix: &BitMatrix,
-        progress: impl FnMut(f64, usize),
+        mut progress: impl FnMut(f64, usize),
+    ) -> Result<Program, Error> {
+        self.search(matrix, &mut progress)
+    }
+
+    /// Not generic, so that the search is compiled here once, and not again for each caller.
+    fn search(
+        &self,
+        matrix: &BitMatrix,
+        progress: &mut dyn FnMut(f64, usize),
     ) -> Result<Program, Error> {
         let arrivals = self
             .arrivals
@@ -139,7 +148,7 @@ impl Optimizer {
         problem: &Problem,
         first: Program,
         mut random: Random,
-        mut progress: impl FnMut(f64, usize),
+        progress: &mut dyn FnMut(f64, usize),
     ) -> Program {
         let most = (first.xor_count() as u64).pow(3) * PARAMETERS.steps_per_gate_cubed;
         let budget = self.effort_percent * PARAMETERS.steps_per_effort.min(most) / 100;
@@ -158,9 +167,10 @@ impl Optimizer {
                     annealed.clone(),
                     budget / 100 * PARAMETERS.unbounded_percent,
                 );
-                annealed = population::improve(problem, first, budget, &mut own_random, |_, _| {});
+                annealed =
+                    population::improve(problem, first, budget, &mut own_random, &mut |_, _| {});
             });
-            tournament::improve(problem, first, budget, &mut random, &mut progress)
+            tournament::improve(problem, first, budget, &mut random, progress)
         });
         let best = std::cmp::min_by_key(walked, annealed, Program::cost);
         progress(1.0, best.xor_count());

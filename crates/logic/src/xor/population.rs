@@ -11,8 +11,10 @@ use super::anneal::anneal;
 use super::parameters::PARAMETERS;
 use super::problem::Problem;
 use super::symmetry::{self, Group};
-use super::{Program, greedy, parallel, peel};
+use super::{Program, greedy, peel};
+use crate::parallel;
 use crate::random::Random;
+use crate::sort;
 
 /// A circuit for each group of a chain. Each was annealed from the one before it.
 #[derive(Clone)]
@@ -74,7 +76,7 @@ pub(super) fn improve(
     mut best: Program,
     budget: u64,
     random: &mut Random,
-    mut progress: impl FnMut(f64, usize),
+    progress: &mut dyn FnMut(f64, usize),
 ) -> Program {
     let generations = PARAMETERS.generations;
     let (fewest, most) = PARAMETERS.lineages.into_inner();
@@ -115,7 +117,7 @@ pub(super) fn improve(
             );
         });
         lineages = children.into_iter().flatten().collect();
-        lineages.sort_by_key(|lineage| lineage.best().cost());
+        sort::by_key(&mut lineages, |lineage| lineage.best().cost());
         if let Some(leader) = lineages.first()
             && leader.best().cost() < best.cost()
         {

@@ -7,6 +7,7 @@ use super::matrix::ones;
 use super::parameters::PARAMETERS;
 use super::problem::Problem;
 use crate::random::Random;
+use crate::sort;
 
 /// The image of each input.
 type Permutation = Vec<usize>;
@@ -124,7 +125,7 @@ pub(super) fn sample(problem: &Problem, random: &mut Random) -> Vec<Permutation>
             .map(|one| compose(one, one))
             .collect::<Vec<_>>(),
     );
-    found.sort();
+    sort::by(&mut found, Ord::cmp);
     found.dedup();
     found
 }
@@ -134,7 +135,7 @@ fn keeps(problem: &Problem, permutation: &Permutation) -> bool {
         let moved = |&row| ones(row).fold(0u128, |sum, input| sum | 1 << image(input));
         let rows = problem.matrix.rows().iter().map(moved);
         let mut outputs: Vec<_> = rows.zip(problem.deadlines).collect();
-        outputs.sort();
+        sort::by(&mut outputs, Ord::cmp);
         outputs
     };
     let arrivals = problem.arrivals;

@@ -9,6 +9,7 @@ use super::parameters::PARAMETERS;
 use super::problem::Problem;
 use super::{Program, greedy, peel, walk};
 use crate::random::Random;
+use crate::sort;
 
 fn start(problem: &Problem, number: u64, random: &mut Random) -> Program {
     if number.is_multiple_of(PARAMETERS.shared_pairs_start_odds) {
@@ -24,7 +25,7 @@ pub(super) fn improve(
     mut best: Program,
     budget: u64,
     random: &mut Random,
-    mut progress: impl FnMut(f64, usize),
+    progress: &mut dyn FnMut(f64, usize),
 ) -> Program {
     let gates = best.xor_count() as u64;
     let (fewest, most) = PARAMETERS.starts.into_inner();
@@ -35,7 +36,7 @@ pub(super) fn improve(
     for round in 0..rounds {
         let count = starts >> round;
         let steps = budget / rounds / count;
-        walkers.sort_by_key(|&(least, _)| least);
+        sort::by_key(&mut walkers, |&(least, _)| least);
         walkers.truncate(count as usize);
         for number in 0..count {
             if round == 0 {

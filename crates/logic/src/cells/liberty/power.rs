@@ -4,6 +4,7 @@ use super::cell::{EDGES, Reader, tight};
 use super::group::Group;
 use super::header::POWER;
 use crate::cells::library::{Energy, LibraryError};
+use crate::sort;
 use crate::truth::Truth;
 
 type Result<T> = std::result::Result<T, LibraryError>;
@@ -32,7 +33,7 @@ impl Reader<'_> {
             entries.retain(|entry| leaks[usize::from(entry.0)]);
         }
         // Within a supply, the first entry that holds counts, and one that always holds comes last.
-        entries.sort_by_key(|&(supply, when, _)| (supply, when == !0));
+        sort::by_key(&mut entries, |&(supply, when, _)| (supply, when == !0));
         let total = |holds: &dyn Fn(Truth) -> bool| {
             let by_supply = entries.chunk_by(|a, b| a.0 == b.0);
             let values =
@@ -94,7 +95,7 @@ impl Reader<'_> {
                 }
             }
         }
-        energies.sort_by_key(|energy| energy.supply);
+        sort::by_key(&mut energies, |energy| energy.supply);
         Ok(tight(energies))
     }
 

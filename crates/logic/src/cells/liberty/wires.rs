@@ -6,6 +6,7 @@ use super::tree::text_of;
 use super::units;
 use crate::cells::library::LibraryError;
 use crate::cells::wires::{Curve, GroupName, Shape, WireLoad, Wires};
+use crate::sort;
 
 type Result<T> = std::result::Result<T, LibraryError>;
 
@@ -79,7 +80,7 @@ impl Reader<'_, '_> {
         if ranges.is_empty() {
             return Err(selection.invalid("it has no wire_load_from_area"));
         }
-        ranges.sort_by(|a, b| a.0.total_cmp(&b.0));
+        sort::by(&mut ranges, |a, b| a.0.total_cmp(&b.0));
         Ok(Wires { models, ranges })
     }
 
@@ -162,7 +163,7 @@ fn points(model: &Group<'_>, attribute: &str) -> Result<Vec<(f32, f32)>> {
             _ => return Err(model.invalid(format!("{attribute} needs a fan-out and an amount"))),
         }
     }
-    points.sort_by(|a, b| a.0.total_cmp(&b.0));
+    sort::by(&mut points, |a, b| a.0.total_cmp(&b.0));
     points.dedup();
     match points.is_sorted_by(|a, b| a.0 < b.0) {
         true => Ok(points),

@@ -1,6 +1,6 @@
 //! From generic gates into the annealer's graph, and from there to a netlist of cells.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::annealer::Annealer;
 use super::cut::Cut;
@@ -10,6 +10,7 @@ use crate::cells::assembly::Assembly;
 use crate::cells::library::{BUFFER, CLOCK_PIN, DATA_PIN, Library};
 use crate::cells::mapped::{self, Instance, MappedNetlist, Register};
 use crate::netlist::{self, GateKind, Netlist, Signal, Wire};
+use crate::sort;
 use crate::truth::{self, VARIABLE};
 use crate::verilog::flip_flop_names;
 
@@ -39,7 +40,7 @@ impl Annealer<'_> {
     ) -> Frame {
         let models = self.graph.models;
         let mut nets = vec![CLOCK; netlist.nodes().len()];
-        let mut captures = BTreeMap::new();
+        let mut captures = HashMap::new();
         for wire in netlist.wires() {
             nets[wire.index()] = match netlist.nodes()[wire.index()] {
                 netlist::Node::Constant(_) => self.place(Node::new(CONSTANT, &[])),
@@ -90,7 +91,7 @@ impl Annealer<'_> {
                 }
             }
         }
-        registers.sort();
+        sort::by_key(&mut registers, |&(stored, ..)| stored);
         let mut verilog_names = flip_flop_names(netlist);
         let named = |(wire, capture, clock_gate)| {
             let register = Register {

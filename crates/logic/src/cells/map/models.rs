@@ -4,6 +4,7 @@ use super::grid::Grid;
 use crate::cells::library::{
     Arc, BUFFER, Cell, DATA_PIN, INVERTER, InputPin, Library, OutputPin, Role, STATE,
 };
+use crate::sort;
 use crate::truth::{self, Truth, VARIABLE};
 
 pub(super) type ModelId = u16;
@@ -162,7 +163,7 @@ impl Models {
     /// `wire` is the capacitance of a wire to one pin.
     pub(super) fn new(library: &Library, wire: f32) -> Self {
         let mut by_area: Vec<_> = library.cells.iter().enumerate().collect();
-        by_area.sort_by(|a, b| a.1.area.total_cmp(&b.1.area));
+        sort::by(&mut by_area, |a, b| a.1.area.total_cmp(&b.1.area));
         let inverter = by_area.iter().find(|(_, cell)| cell.computes(INVERTER, 1));
         let unit_load = inverter.map_or(1.0, |(_, cell)| cell.inputs[0].capacitance[1]);
         let ideal = || Model {
@@ -306,7 +307,7 @@ impl Models {
 fn driver(kind: Kind, cell: usize, output: &OutputPin) -> Model {
     let key = |arc: &Arc| (arc.input, arc.input_edge, arc.output_edge);
     let mut arcs: Vec<&Arc> = output.arcs.iter().collect();
-    arcs.sort_by_key(|arc| key(arc));
+    sort::by_key(&mut arcs, |arc| key(arc));
     // Arcs that differ only in their conditions merge into the worst of them.
     let merge = |alike: &[&Arc]| GridArc {
         pin: if kind == Kind::Gate {
@@ -362,7 +363,7 @@ fn symmetries(cell: &Cell) -> Vec<(usize, usize)> {
             .fold(0.0, f32::max)
     };
     let mut pins: Vec<usize> = (0..arity).collect();
-    pins.sort_by(|&a, &b| delay(a).total_cmp(&delay(b)));
+    sort::by(&mut pins, |&a, &b| delay(a).total_cmp(&delay(b)));
     let mut pairs = Vec::new();
     for (rank, &fast) in pins.iter().enumerate() {
         for &slow in &pins[rank + 1..] {

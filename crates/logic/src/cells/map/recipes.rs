@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use super::models::{FamilyId, Models};
 use super::parameters::PARAMETERS;
+use crate::sort;
 use crate::truth::{self, MAX_VARIABLES, Truth, VARIABLE};
 
 /// Operand `2v` is variable `v` and `2v + 1` its complement. The steps' outputs follow.
@@ -94,7 +95,7 @@ impl<'a> Recipes<'a> {
             found.push(steps);
         }
         let mut recipes: Vec<_> = found.into_iter().map(|steps| self.ranked(steps)).collect();
-        recipes.sort_by(|a, b| a.0.total_cmp(&b.0));
+        sort::by(&mut recipes, |a, b| a.0.total_cmp(&b.0));
         let recipes = recipes
             .into_iter()
             .take(PARAMETERS.max_recipes)

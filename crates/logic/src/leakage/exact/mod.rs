@@ -12,6 +12,7 @@ use super::masking::Role;
 use super::sites::{self, Site};
 use super::{CheckError, Checker, Leak};
 use crate::netlist::{Netlist, Node, Wire};
+use crate::sort;
 use formulas::Formulas;
 use search::Search;
 use timeline::Timeline;
@@ -118,7 +119,7 @@ impl Part<'_> {
         let Timeline { mut sites, misfit } = Timeline::new(self, notion, &all);
         let outputs = sites.split_off(probes.len());
         // Shallow probes have small formulas, so a leak there is found even if deeper ones are refused.
-        sites.sort_by_key(|site| site.depth);
+        sort::by_key(&mut sites, |site| site.depth);
         let mut search = Search {
             part: self,
             notion,

@@ -3,7 +3,7 @@
 //! Probes on different computations have no random bit in common, so they tell no more together
 //! than apart, and one computation is all that a proof has to cover.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 
 use super::{Notion, Part};
 use crate::leakage::masking::{Role, Shares};
@@ -37,7 +37,7 @@ impl<'a> Timeline<'a> {
             Role::Share { first, .. } if notion != Notion::Pini => Some((first, age)),
             _ => None,
         };
-        let mut users: BTreeMap<Wire, Vec<(usize, isize)>> = BTreeMap::new();
+        let mut users: HashMap<Wire, Vec<(usize, isize)>> = HashMap::new();
         for (site, history) in histories.iter().enumerate() {
             for (wire, age) in history.iter().filter_map(link) {
                 users.entry(wire).or_default().push((site, age));
@@ -78,7 +78,7 @@ impl<'a> Timeline<'a> {
 
 fn histories(part: &Part<'_>, sites: &[&Site]) -> Vec<History> {
     let is_input = |wire| part.inputs.contains_key(&wire);
-    let history = |site: &Site, stored: &BTreeMap<Wire, History>| {
+    let history = |site: &Site, stored: &HashMap<Wire, History>| {
         let mut history = History::new();
         for source in (site.sees.iter()).flat_map(|&wire| part.netlist.fan_in_until(wire, is_input))
         {
@@ -89,7 +89,7 @@ fn histories(part: &Part<'_>, sites: &[&Site]) -> Vec<History> {
         }
         history
     };
-    let mut stored = BTreeMap::new();
+    let mut stored = HashMap::new();
     for &flip_flop in &part.flip_flops {
         let site = Site::before(part.netlist, flip_flop, is_input);
         stored.insert(flip_flop, history(&site, &stored));

@@ -6,6 +6,7 @@ use crate::leakage::leak::abridged;
 use crate::leakage::sites::Site;
 use crate::leakage::{Cause, Checker, Leak};
 use crate::netlist::Wire;
+use crate::sort;
 
 /// The leak of the XOR of `bits`, each a wire in a cycle, which probes placed in `cycles` can see.
 pub(super) fn explain(
@@ -24,7 +25,7 @@ pub(super) fn explain(
         .flat_map(|site| cycles.clone().map(move |cycle| (site, cycle)))
         .filter(|&probe| bits.iter().any(|bit| sees(probe, bit)))
         .collect();
-    useful.sort_by_key(|(site, _)| site.sees.len());
+    sort::by_key(&mut useful, |(site, _)| site.sees.len());
     let alone = useful.iter().map(|&probe| vec![probe]);
     let pairs = (useful.iter()).flat_map(|&a| useful.iter().map(move |&b| vec![a, b]));
     let is_enough =

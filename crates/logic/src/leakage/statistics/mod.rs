@@ -20,11 +20,10 @@ mod relations;
 mod tally;
 mod trial;
 
-use rayon::prelude::*;
-
 use super::experiment::Stimulus;
 use super::sampling::threshold;
 use super::{CheckError, Checker, Experiment, Leak, Sampling};
+use crate::parallel;
 use batch::{Bench, Layout};
 use plan::Plan;
 use plane::RUNS;
@@ -118,11 +117,9 @@ impl Checker<'_> {
         let bench = Bench::new(self.netlist, stimulus, Layout { wires, depth });
         let plan = Plan::new(self, &bench, order, sampling.stream(u64::MAX))?;
         let windows = &plan.windows;
-        let size = |window| Ok(plan.tally(window)?.len());
-        let sizes = windows
-            .par_iter()
-            .map(size)
-            .collect::<Result<Vec<_>, CheckError>>()?;
+        let size = |at: usize| Ok(plan.tally(&windows[at])?.len());
+        let sizes = parallel::map(windows.len(), size, |_| {}).into_iter();
+        let sizes = sizes.collect::<Result<Vec<_>, CheckError>>()?;
         let parities = sizes.iter().map(|&size| size as u64).sum();
         let threshold = threshold(parities * LOOKS.len() as u64);
         let batches = sampling.runs.div_ceil(RUNS).max(1);
@@ -152,8 +149,8 @@ impl Checker<'_> {
                 held <= MAX_HELD
             });
             let part = &windows[first..first + fitting.count().max(1)];
-            let tallies = part.par_iter().map(|window| plan.tally(window));
-            let tallies = tallies.collect::<Result<_, _>>()?;
+            let tallies = parallel::map(part.len(), |at| plan.tally(&part[at]), |_| {});
+            let tallies = tallies.into_iter().collect::<Result<_, _>>()?;
             trial.run(part, tallies, part.len() as f64 / windows.len() as f64);
             first += part.len();
         }

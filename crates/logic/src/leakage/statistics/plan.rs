@@ -7,8 +7,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
-use rayon::prelude::*;
-
 use super::Order;
 use super::batch::{Batch, Bench, Bit, Layout};
 use super::plane::Plane;
@@ -17,7 +15,9 @@ use super::tally::Tally;
 use crate::leakage::sites::{self, Site};
 use crate::leakage::{CheckError, Checker};
 use crate::netlist::{Node, Wire};
+use crate::parallel;
 use crate::random::Random;
+use crate::sort;
 
 /// A probe with up to this many varying bits can have all its parities tested.
 const MAX_WHOLE_BITS: usize = 12;
@@ -132,10 +132,10 @@ impl Plan {
             Order::First => first..first + 1,
             Order::Second => first..sights.len(),
         };
-        let sets = (0..sights.len()).into_par_iter().flat_map_iter(|first| {
+        let sets = |first: usize| {
             let exposed = seconds(first).map(move |second| [first, second]);
             exposed.filter(|pair| pair.iter().any(|&sight| sights[sight].1))
-        });
+        };
         let examine = |[first, second]: [usize; 2]| {
             let mut bits = [&sights[first].0[..], &sights[second].0].concat();
             bits.sort();
@@ -143,8 +143,10 @@ impl Plan {
             let (width, relations) = (bits.len(), relations(&bits, pilot));
             (width, (width <= MAX_WHOLE_BITS).then_some(bits), relations)
         };
-        let mut examined: Vec<_> = sets.map(examine).collect();
-        examined.sort_by_key(|&(width, ..)| width);
+        let examine_all = |first| Vec::from_iter(sets(first).map(examine));
+        let examined = parallel::map(sights.len(), examine_all, |_| {});
+        let mut examined: Vec<_> = examined.into_iter().flatten().collect();
+        sort::by_key(&mut examined, |&(width, ..)| width);
 
         let mut budget = WHOLE_BUDGET * cycles.clone().count();
         let mut window = Window {

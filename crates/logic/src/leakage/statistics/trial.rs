@@ -1,7 +1,5 @@
 //! Makes the runs of a test, and judges the counts on the way.
 
-use rayon::prelude::*;
-
 use super::Statistics;
 use super::batch::{Batch, Bench};
 use super::explain::explain;
@@ -11,6 +9,7 @@ use super::tally::Tally;
 use crate::leakage::leak::MAX_LEAKS;
 use crate::leakage::{Checker, Sampling};
 use crate::netlist::Wire;
+use crate::parallel;
 
 /// The counts are looked at after one part in so many of the runs. A leak then ends the test, and a
 /// parity that is far behind where a detectable bias would have it is dropped.
@@ -32,10 +31,11 @@ impl Trial<'_> {
         let mut done = 0;
         for look in LOOKS.map(|part| self.batches.div_ceil(part)) {
             let needed = self.needed_wires(windows, &tallies);
-            (done..look).into_par_iter().for_each(|index| {
-                self.simulate(index, windows, &tallies, &needed);
+            let simulate = |batch: usize| {
+                self.simulate(done + batch as u64, windows, &tallies, &needed);
                 (self.sampling.on_progress)(fraction / self.batches as f64);
-            });
+            };
+            parallel::for_each((look - done) as usize, &simulate, &mut |_| {});
             (done, self.result.runs) = (look, look * RUNS);
             let runs = self.result.runs as f64;
             let deviation = runs.sqrt() / 2.0;

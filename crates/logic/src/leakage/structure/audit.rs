@@ -41,19 +41,14 @@ impl Audit<'_> {
 
     /// One source of each share that `site` reads, such as "x[0] of share 0 and x[8] of share 1".
     fn witnesses(&self, site: &Site) -> String {
-        let mut by_share = BTreeMap::new();
-        for wire in self.groups.outer_sources(site) {
-            by_share.entry(self.share_of[wire.index()]).or_insert(wire);
-        }
-        by_share.remove(&0);
-        let name = |(share, wire)| {
-            format!(
-                "{} of {}",
-                self.checker.netlist.wire_name(wire),
-                share_list(share)
-            )
+        let witness = |share: Shares| {
+            let mut sources = self.groups.outer_sources(site);
+            let wire = sources.find(|wire| self.share_of[wire.index()] == share)?;
+            let name = self.checker.netlist.wire_name(wire);
+            Some(format!("{name} of {}", share_list(share)))
         };
-        Vec::from_iter(by_share.into_iter().map(name)).join(" and ")
+        let shares = (0..self.checker.roles.shares).map(|share| 1 << share);
+        Vec::from_iter(shares.filter_map(witness)).join(" and ")
     }
 
     /// A gadget's random bits must be read by that gadget alone.

@@ -3,7 +3,7 @@
 //! The names of flip-flops guide the search, but nothing rests on them: whatever is taken for a
 //! gadget must be proved, and everything else must keep the shares apart.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::classes::Classes;
 use crate::leakage::exact::{Part, Verdict};
@@ -43,7 +43,7 @@ impl Groups {
             let name = netlist.wire_name(wire);
             (wire, name.rsplit_once('.').unwrap_or_default().0.to_owned())
         };
-        let blocks: BTreeMap<Wire, String> = sites.flip_flops.keys().map(block_of).collect();
+        let blocks: HashMap<Wire, String> = sites.flip_flops.keys().map(block_of).collect();
         let is_random = |wire: Wire| roles.of(wire) == Role::Random;
         let joins = |wire: Wire, reader: Wire| {
             !is_random(reader) && (is_random(wire) || blocks[&wire] == blocks[&reader])
@@ -53,7 +53,7 @@ impl Groups {
 
         let mut classes = Classes::new(netlist.wires().len());
         for &wire in &reached {
-            let mut first_in_block = BTreeMap::new();
+            let mut first_in_block = HashMap::new();
             for &reader in sites.readers(wire).iter().filter(|&&r| joins(wire, r)) {
                 let partner = if is_random(wire) { reader } else { wire };
                 classes.join(
@@ -178,8 +178,9 @@ impl Group {
         cone: &BTreeMap<Wire, Option<Shares>>,
         depth: usize,
     ) -> BTreeMap<Wire, Role> {
-        let mut inputs: BTreeMap<_, _> = self.random.iter().map(|&n| (n, Role::Random)).collect();
-        let mut gates_left = BTreeMap::new();
+        let mut inputs = BTreeMap::new();
+        inputs.extend(self.random.iter().map(|&wire| (wire, Role::Random)));
+        let mut gates_left = HashMap::new();
         for (&wire, &shares) in cone.iter().rev() {
             let Some(left) = shares.map_or(Some(depth), |_| gates_left.get(&wire).copied()) else {
                 continue;

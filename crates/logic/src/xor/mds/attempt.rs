@@ -3,6 +3,7 @@
 use super::climb::Climb;
 use super::{Goal, NIBBLE, WORDS, hadamard, sketch};
 use crate::random::Random;
+use crate::sort;
 use crate::xor::Program;
 use crate::xor::parameters::PARAMETERS;
 use crate::xor::symmetry::Group;
@@ -55,7 +56,7 @@ fn winner(climb: &Climb, mut programs: Vec<Program>, random: &mut Random) -> Opt
         for program in &mut programs {
             *program = climb.run(program.clone(), steps, random);
         }
-        programs.sort_by_key(Program::cost);
+        sort::by_key(&mut programs, Program::cost);
         if programs.len() <= 2 {
             return programs.into_iter().next();
         }

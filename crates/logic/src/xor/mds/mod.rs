@@ -19,6 +19,7 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 use super::problem::NO_DEADLINE;
 use super::{BitMatrix, Depth, Error, Program};
 use crate::random::Random;
+use crate::sort;
 
 const WORDS: usize = 4;
 const NIBBLE: usize = 4;
@@ -176,7 +177,9 @@ impl MdsSearch {
             .map(|(number, mut random)| (number, attempt::run(goal, number, &mut random)))
             .collect();
         let effort = attempts.len() as u32;
-        attempts.sort_by_key(|(number, found)| (found.as_ref().map(Program::cost), *number));
+        sort::by_key(&mut attempts, |(number, found)| {
+            (found.as_ref().map(Program::cost), *number)
+        });
         let mut seen = HashSet::new();
         let found = attempts.into_iter().filter_map(|(_, found)| found);
         let programs: Vec<Program> = found
