@@ -25,7 +25,9 @@ pub(crate) fn examples(spec: Spec) -> Vec<Vector> {
     Recipe::from(spec).examples()
 }
 
-/// Every architecture with each key size, pipeline, unrolling and gating that it is built with.
+/// Every architecture with each key size, pipeline, unrolling and gating that it is built with. The
+/// baselines are large and share their schedules with the paper's round, so they are pipelined or
+/// unrolled with a 128-bit key alone.
 pub(crate) fn all_aes_specs() -> Vec<Spec> {
     let mut specs = Vec::new();
     for &arch in Arch::ALL {
@@ -40,7 +42,11 @@ pub(crate) fn all_aes_specs() -> Vec<Spec> {
             }
         }
     }
-    specs.retain(|&spec| is_built(spec));
+    specs.retain(|&spec| {
+        let is_baseline = matches!(spec.arch, Arch::Tower | Arch::Table);
+        let is_plain = !spec.pipeline && !spec.unroll;
+        is_built(spec) && (!is_baseline || is_plain || spec.key_size == KeySize::Bits128)
+    });
     specs
 }
 
@@ -54,7 +60,11 @@ pub(crate) fn aes_specs() -> Vec<Spec> {
             spec.key_size == KeySize::Bits128,
         );
         match (spec.unroll, spec.direction) {
+            (false, Direction::Enc) => {
+                is_paper || is_128 && (!spec.pipeline || spec.arch == Arch::NoOffset)
+            }
             (false, _) => is_paper || is_128,
+            (true, Direction::Both) if spec.arch == Arch::Tuned => true,
             (true, Direction::Enc) => {
                 is_paper
                     && spec.key_size
@@ -179,32 +189,15 @@ pub(crate) fn aes_crate(operation: Operation, key: &[u8], block: Block) -> Block
 
 /// The records of a well-formed, single-block ECB response file that suit `spec`.
 fn response_file(path: &Path, spec: &Spec) -> Vec<Vector> {
-    let text = std::fs::read_to_string(path).unwrap();
-    let field = |name: &'static str| {
-        let hex = |value: &str| {
-            (0..value.len())
-                .step_by(2)
-                .map(|at| u8::from_str_radix(&value[at..at + 2], 16).unwrap())
-                .collect()
-        };
-        text.lines()
-            .filter_map(move |line| line.trim().strip_prefix(name))
-            .map::<Vec<u8>, _>(hex)
-    };
     let mut vectors = Vec::new();
-    for ((key, plaintext), ciphertext) in field("KEY = ")
-        .zip(field("PLAINTEXT = "))
-        .zip(field("CIPHERTEXT = "))
-    {
-        let (plaintext, ciphertext) = (
-            plaintext.try_into().unwrap(),
-            ciphertext.try_into().unwrap(),
-        );
+    for record in test_support::ciphers::records(path) {
+        let key = record.bytes("KEY");
+        let [plaintext, ciphertext] = ["PLAINTEXT", "CIPHERTEXT"].map(|field| record.bytes(field));
         vectors.push(Vector {
             operation: Operation::Encrypt,
             key: key.clone(),
-            input: plaintext,
-            output: ciphertext,
+            input: plaintext.clone(),
+            output: ciphertext.clone(),
         });
         vectors.push(Vector {
             operation: Operation::Decrypt,
@@ -213,7 +206,7 @@ fn response_file(path: &Path, spec: &Spec) -> Vec<Vector> {
             output: plaintext,
         });
     }
-    vectors.retain(|vector| vector.suits(spec));
+    vectors.retain(|vector| vector.suits(&spec.protocol()));
     assert!(
         !vectors.is_empty(),
         "{} has nothing for {spec}",
