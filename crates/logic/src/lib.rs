@@ -5,9 +5,11 @@ pub mod cells;
 mod elimination;
 pub mod leakage;
 pub mod netlist;
-#[doc(hidden)]
+mod parallel;
 pub mod random;
+pub mod resubstitution;
 pub mod sim;
+mod sort;
 mod truth;
 pub mod verilog;
 pub mod view;

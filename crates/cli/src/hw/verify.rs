@@ -1,11 +1,11 @@
 //! Checks a core against a built-in example, response files and random traffic.
 
 use hwmodel::cores::verify::{self, Failure, Traffic, Vector};
-use hwmodel::cores::{Operation, Recipe, Scheme};
+use hwmodel::cores::{Operation, Recipe};
 use hwmodel::sim::Simulate;
 use serde::Serialize;
 
-use crate::kat::{self, MonteCarlo, Suite};
+use crate::kat::{self, Suite};
 use crate::{CipherName, Direction, Mode, rsp};
 
 /// The known answers from one source.
@@ -106,14 +106,9 @@ impl Checks {
     /// The built-in example alone.
     pub fn new(recipe: &Recipe) -> Self {
         let vectors = recipe.examples();
-        let place = match (recipe.layer(), recipe.spec().cipher) {
-            (None, Scheme::Aes) => "the block of FIPS-197 appendix C".into(),
-            (None, cipher) => format!("a block whose answer comes from the software {cipher}"),
-            _ => "a block whose answer comes from the software cipher".into(),
-        };
         let example = Source {
             name: "built-in example".into(),
-            places: vec![place; vectors.len()],
+            places: vec![recipe.source_of_examples(); vectors.len()],
             vectors,
             passes: 1,
             skipped_records: 0,
@@ -130,6 +125,16 @@ impl Checks {
         Ok(())
     }
 
+    /// The random blocks that take this core through a fair number of keys, stalls and resets. An
+    /// unrolled core needs more, as it finishes a block in each cycle.
+    pub fn usual_random_blocks(&self) -> usize {
+        if self.recipe.spec().unroll {
+            200_000
+        } else {
+            20_000
+        }
+    }
+
     /// Runs the known answers on `sim`, and then at least `random_blocks` random blocks. It stops at
     /// the first failure.
     pub fn run(&self, mut sim: impl Simulate, random_blocks: usize, seed: u64) -> Report {
@@ -142,13 +147,8 @@ impl Checks {
         let mut known_answers: Vec<_> = self.sources.iter().map(answers).collect();
         let mut check = || -> Result<_, String> {
             for (source, answers) in self.sources.iter().zip(&mut known_answers) {
-                verify::chained_answers(
-                    self.recipe.spec(),
-                    &mut sim,
-                    &source.vectors,
-                    source.passes,
-                )
-                .map_err(|failure| source.describe(&failure))?;
+                verify::chained_answers(&self.recipe, &mut sim, &source.vectors, source.passes)
+                    .map_err(|failure| source.describe(&failure))?;
                 answers.passed = true;
             }
             let traffic = || self.recipe.random_traffic(&mut sim, random_blocks, seed);
@@ -180,28 +180,23 @@ pub fn testbench_vectors(recipe: &Recipe, file: &rsp::File) -> Result<(Vec<Vecto
 impl Source {
     fn read(recipe: &Recipe, name: &str, file: &rsp::File) -> Result<Source, Error> {
         let spec = recipe.spec();
-        let mut suite = Suite::new(CipherName::Aes(spec.cipher));
+        let mut suite = Suite::of(match recipe.layer() {
+            Some(layer) => layer.clone().into(),
+            None => CipherName::Aes(spec.cipher).into(),
+        });
         suite.mode = Some(Mode::Ecb);
-        suite.mode_of(file)?;
-        suite.check_layer(recipe.layer(), file)?;
-        let mut used = rsp::File {
-            header: file.header.clone(),
-            records: Vec::new(),
-        };
+        let plan = suite.plan(file)?;
+        let mut used = Vec::new();
         let mut source = Source {
             name: name.into(),
             vectors: Vec::new(),
             places: Vec::new(),
-            passes: if file.is_monte_carlo() {
-                MonteCarlo::of(file).steps()
-            } else {
-                1
-            },
+            passes: plan.monte_carlo.map_or(1, |test| test.steps()),
             skipped_records: 0,
         };
         for record in &file.records {
             let mut vectors = vectors_of(record)?;
-            vectors.retain(|vector| vector.suits(spec));
+            vectors.retain(|vector| vector.suits(&spec.protocol()));
             let mut sizes = spec.key_size.choices().iter();
             if let Some(size) = sizes.find(|size| size.bits() == 8 * record.key.len())
                 && let full = size.rounds()
@@ -210,8 +205,7 @@ impl Source {
                 return Err(Error::Rounds(record.name(), rounds, full));
             }
             source.skipped_records += usize::from(vectors.is_empty());
-            used.records
-                .extend((!vectors.is_empty()).then(|| record.clone()));
+            used.extend((!vectors.is_empty()).then_some(record));
             source.places.extend(vec![record.name(); vectors.len()]);
             source.vectors.extend(vectors);
         }
@@ -220,9 +214,10 @@ impl Source {
         }
         // The core runs each record on its own, so the links between them are checked in software.
         if file.is_monte_carlo() {
-            let outcome = suite.check_with_progress(recipe.layer(), &used, &|| ())?;
-            if let Some((record, field)) = outcome.broken_links.first() {
-                return Err(Error::BrokenLink(record.name(), field));
+            for failure in suite.failures(&plan, &used, &|| ())? {
+                if let Some(field) = failure.broken_link {
+                    return Err(Error::BrokenLink(failure.record, field));
+                }
             }
         }
         Ok(source)
@@ -248,11 +243,11 @@ fn vectors_of(record: &rsp::Record) -> Result<Vec<Vector>, Error> {
         Direction::Encrypt => Operation::Encrypt,
         Direction::Decrypt => Operation::Decrypt,
     };
-    let vector = |(&input, &output)| Vector {
+    let vector = |(&input, &output): (&[u8; 16], &[u8; 16])| Vector {
         operation,
         key: record.key.clone(),
-        input,
-        output,
+        input: input.into(),
+        output: output.into(),
     };
     Ok(inputs.iter().zip(outputs).map(vector).collect())
 }

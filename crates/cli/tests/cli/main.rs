@@ -5,6 +5,7 @@ mod commands;
 mod common;
 mod container;
 mod files;
+mod gcm_xts;
 mod help;
 mod hw;
 mod hw_boundary;
@@ -27,9 +28,9 @@ mod matrix_files;
 mod matrix_words;
 mod misuse;
 mod modes;
+mod modules;
 mod outside;
 mod raw_wrapping;
 mod readers;
-mod rsp_records;
 #[cfg(target_os = "linux")]
 mod terminal;

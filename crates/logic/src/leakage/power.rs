@@ -1,13 +1,12 @@
 //! Welch's t-test on simulated power, as Schneider and Moradi describe it in "Leakage Assessment
 //! Methodology" (2015).
 
-use rayon::prelude::*;
-
 use super::experiment::Stimulus;
 use super::masking::Roles;
 use super::sampling::threshold;
 use super::{CheckError, Experiment, Masking, Sampling};
 use crate::cells::{MappedNetlist, MappedSimulator, Tracer};
+use crate::parallel;
 use crate::sim::Simulate;
 
 const SAMPLES_PER_CYCLE: usize = 8;
@@ -33,7 +32,8 @@ pub struct PowerTest {
     pub samples_per_cycle: usize,
     /// For each sample, Welch's t between the means of the two groups.
     pub first_order: Vec<f64>,
-    /// The same between their variances, which two shares do not hide.
+    /// For each sample, Welch's t between the variances of the two groups. Two shares hide a secret from
+    /// the mean, but not from the variance.
     pub second_order: Vec<f64>,
     /// The size of t that counts as a leak. Chance reaches it about once in 100,000 tests.
     pub threshold: f64,
@@ -49,8 +49,8 @@ pub fn sample_power(
     experiment: &Experiment,
     sampling: &Sampling<'_>,
 ) -> Result<PowerTest, CheckError> {
-    let view = mapped.view();
-    let stimulus = Stimulus::new(&view, &Roles::new(&view, masking)?, experiment)?;
+    let netlist = mapped.netlist();
+    let stimulus = Stimulus::new(netlist, &Roles::new(netlist, masking)?, experiment)?;
     let tracer = Tracer::new(mapped, SAMPLES_PER_CYCLE);
     // A cycle's power comes from its change against the one before, so cycle 0 has none.
     let first_cycle = stimulus.first_tested.max(1);
@@ -58,8 +58,9 @@ pub fn sample_power(
         return Err(CheckError::OneCycle);
     }
     let batches = sampling.runs.div_ceil(TRACES).max(MIN_BATCHES);
+    let at_rest = MappedSimulator::new(mapped);
     let simulate = |batch| -> Vec<Vec<f32>> {
-        let (mut sim, mut random) = (MappedSimulator::new(mapped), sampling.stream(batch));
+        let (mut sim, mut random) = (at_rest.clone(), sampling.stream(batch));
         for cycle in 0..stimulus.cycles {
             if cycle + 1 == first_cycle {
                 sim.record();
@@ -73,9 +74,9 @@ pub fn sample_power(
     let samples = (stimulus.cycles - first_cycle) * SAMPLES_PER_CYCLE;
     let mut moments = vec![[Moments::default(); 2]; samples];
     for first in (0..batches).step_by(BATCHES_AT_ONCE as usize) {
-        let some = first..batches.min(first + BATCHES_AT_ONCE);
-        let traces: Vec<_> = some.into_par_iter().flat_map_iter(simulate).collect();
-        for (index, trace) in traces.iter().enumerate() {
+        let count = BATCHES_AT_ONCE.min(batches - first) as usize;
+        let traces = parallel::map(count, |batch| simulate(first + batch as u64), |_| {});
+        for (index, trace) in traces.iter().flatten().enumerate() {
             for (groups, &energy) in moments.iter_mut().zip(trace) {
                 groups[index % 2].add(energy.into());
             }

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use crate::netlist::{BlockId, Netlist, Signal, Wire};
+use crate::netlist::{BlockId, Netlist, Node, Signal, Wire};
+use crate::sort;
 
 #[derive(Clone)]
 pub(super) struct Bus {
@@ -28,14 +29,10 @@ pub(super) fn interfaces(netlist: &Netlist) -> Vec<Interface> {
             .reads()
             .map(move |wire| (wire, netlist.block_of(reader)))
     });
-    let output_reads = netlist
-        .outputs()
-        .iter()
-        .flat_map(|port| &port.wires)
-        .map(|&wire| (wire, BlockId::TOP));
+    let output_reads = netlist.output_wires().map(|wire| (wire, BlockId::TOP));
     for (wire, reader) in inner_reads
         .chain(output_reads)
-        .filter(|(wire, _)| wire.as_constant().is_none())
+        .filter(|&(wire, _)| !matches!(netlist.node(wire), Node::Constant(_)))
     {
         let driver = netlist.block_of(wire);
         let outside =
@@ -86,7 +83,7 @@ fn group(netlist: &Netlist, block: BlockId, wires: &[Wire], fallback: &str) -> V
         .chain(netlist.inputs())
         .chain(netlist.outputs())
         .collect();
-    others.sort_by_key(|signal| std::cmp::Reverse(signal.wires.len()));
+    sort::by_key(&mut others, |signal| std::cmp::Reverse(signal.wires.len()));
     let mut buses = Vec::new();
     for signal in own.chain(others) {
         if left.is_empty() {

@@ -29,7 +29,6 @@ mod matrix;
 mod mds;
 mod moves;
 mod optimizer;
-mod parallel;
 mod parameters;
 mod peel;
 mod population;
@@ -38,7 +37,6 @@ mod program;
 mod symmetry;
 mod tournament;
 mod walk;
-mod write;
 
 pub use matrix::BitMatrix;
 pub use mds::{MdsOutcome, MdsSearch};

@@ -7,25 +7,23 @@
 //! | File | Its job |
 //! |---|---|
 //! | `plan`, `relations` | Which parities to test |
-//! | `lower`, `batch` | The simulation |
+//! | `batch` | The simulation |
 //! | `plane`, `tally` | The counting |
 //! | `trial` | The runs, and the verdict |
 //! | `explain` | The report of a leak |
 
 mod batch;
 mod explain;
-mod lower;
 mod plan;
 mod plane;
 mod relations;
 mod tally;
 mod trial;
 
-use rayon::prelude::*;
-
 use super::experiment::Stimulus;
 use super::sampling::threshold;
 use super::{CheckError, Checker, Experiment, Leak, Sampling};
+use crate::parallel;
 use batch::{Bench, Layout};
 use plan::Plan;
 use plane::RUNS;
@@ -42,8 +40,8 @@ const MAX_PLANES: usize = 1 << 18;
 pub struct Statistics {
     /// The runs made, in both groups together. A leak ends the test early.
     pub runs: u64,
-    /// The places for a probe, less any that sees only a part of what another does. Each is probed
-    /// in every cycle.
+    /// How many places are probed, each in every cycle. A place is left out if a probe there sees only
+    /// a part of what another does.
     pub probes: usize,
     /// How many placed probes, or pairs of them, see a bit that changes with the tested secret.
     pub exposed: usize,
@@ -87,7 +85,8 @@ impl Checker<'_> {
         self.sample(experiment, sampling, Order::First)
     }
 
-    /// Looks for two probes, in any two cycles, that do. This suits an S-box over a few cycles.
+    /// Looks for two probes, in any two cycles, that together tell the two groups of `experiment` apart.
+    /// The work grows with the square of the circuit, so this suits an S-box over a few cycles.
     ///
     /// It tests the XOR of any two wires; of any pair of bits within one probe with any other bit;
     /// and the narrow and the constant parities of what two probes see together.
@@ -105,24 +104,22 @@ impl Checker<'_> {
         sampling: &Sampling<'_>,
         order: Order,
     ) -> Result<Statistics, CheckError> {
-        let stimulus = Stimulus::new(self.view, &self.roles, experiment)?;
-        let nets = self.view.nets().len();
+        let stimulus = Stimulus::new(self.netlist, &self.roles, experiment)?;
+        let wires = self.netlist.wires().len();
         let depth = match order {
             Order::First => 2,
-            Order::Second if stimulus.cycles.saturating_mul(nets) <= MAX_PLANES => stimulus.cycles,
+            Order::Second if stimulus.cycles.saturating_mul(wires) <= MAX_PLANES => stimulus.cycles,
             Order::Second => {
-                let limit = format!("its nets times its cycles are over {MAX_PLANES}");
+                let limit = format!("its wires times its cycles are over {MAX_PLANES}");
                 return Err(CheckError::TooLarge(limit));
             }
         };
-        let bench = Bench::new(self.view, stimulus, Layout { nets, depth });
+        let bench = Bench::new(self.netlist, stimulus, Layout { wires, depth });
         let plan = Plan::new(self, &bench, order, sampling.stream(u64::MAX))?;
         let windows = &plan.windows;
-        let size = |window| Ok(plan.tally(window)?.len());
-        let sizes = windows
-            .par_iter()
-            .map(size)
-            .collect::<Result<Vec<_>, CheckError>>()?;
+        let size = |at: usize| Ok(plan.tally(&windows[at])?.len());
+        let sizes = parallel::map(windows.len(), size, |_| {}).into_iter();
+        let sizes = sizes.collect::<Result<Vec<_>, CheckError>>()?;
         let parities = sizes.iter().map(|&size| size as u64).sum();
         let threshold = threshold(parities * LOOKS.len() as u64);
         let batches = sampling.runs.div_ceil(RUNS).max(1);
@@ -152,8 +149,8 @@ impl Checker<'_> {
                 held <= MAX_HELD
             });
             let part = &windows[first..first + fitting.count().max(1)];
-            let tallies = part.par_iter().map(|window| plan.tally(window));
-            let tallies = tallies.collect::<Result<_, _>>()?;
+            let tallies = parallel::map(part.len(), |at| plan.tally(&part[at]), |_| {});
+            let tallies = tallies.into_iter().collect::<Result<_, _>>()?;
             trial.run(part, tallies, part.len() as f64 / windows.len() as f64);
             first += part.len();
         }

@@ -10,7 +10,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::{io, ptr};
 
-use crate::output::file_system::is_not_offered;
+use crate::output::refusal::is_not_offered;
 
 // From <sys/fcntl.h> and <sys/acl.h>.
 const FILESEC_MODE: c_int = 4;
@@ -124,7 +124,7 @@ fn has_inherited_entry(list: &Owned) -> bool {
     false
 }
 
-/// A list here leaves the meaning of the mode as it is.
+/// On macOS an access control list does not change what the mode's bits mean.
 pub(super) fn limit_the_mode(_path: &Path) -> bool {
     false
 }
