@@ -20,14 +20,14 @@ pub(crate) struct DirectedSchedule<'a> {
 
 impl batch::Kernels<32> for DirectedSchedule<'_> {
     #[inline(always)]
-    fn batches(self, batches: &mut Batches<'_>) {
+    fn batches(self, batches: &mut Batches<'_, '_>) {
         kernels::batches(self.schedule, self.inverse, batches);
     }
 
     #[inline(always)]
     fn passes_per_batch(self, _: bool) -> usize {
         match self.schedule.platform.shape() {
-            Some(shape) if shape.folds_keys => 2,
+            Some(shape) if shape.has_aes && !shape.multiplies => 2,
             Some(_) => 3,
             None => 9,
         }

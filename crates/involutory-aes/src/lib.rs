@@ -8,6 +8,7 @@ mod dynamic;
 mod error;
 #[cfg(feature = "hazmat")]
 pub mod hazmat;
+mod involution;
 mod kernels;
 mod key_expansion;
 mod keyed;
@@ -22,7 +23,7 @@ mod traits;
 mod typed;
 
 pub use aead;
-pub use any_layer::AnyLayerAes;
+pub use any_layer::{AnyLayerAes, PreparedLayer};
 pub use cipher;
 #[cfg(feature = "cipher04")]
 pub use cipher04;

@@ -5,13 +5,35 @@ use involutory_aes::{
     *,
 };
 use test_support::ciphers::{
-    MOST_BLOCKS, assert_maps, assert_matches,
+    self, MOST_BLOCKS, assert_maps,
     proptest::{collection::vec, prelude::*},
     seeded,
 };
 
+/// Checks buffers of many lengths, and then a block on its own, for which a mode has its own kernel.
+fn assert_matches<C>(cipher: &C, plain: &[u8], encrypted: &[u8])
+where
+    C: BlockCipherEncrypt + BlockCipherDecrypt + std::fmt::Debug,
+{
+    ciphers::assert_matches(cipher, plain, encrypted);
+    let mut block = Array::try_from(&plain[..16]).unwrap();
+    cipher.encrypt_block(&mut block);
+    assert_eq!(block[..], encrypted[..16], "{cipher:?}");
+    cipher.decrypt_block(&mut block);
+    assert_eq!(block[..], plain[..16], "{cipher:?}");
+}
+
 fn by_reference(layer: &Layer, key: &[u8], plain: &[u8]) -> Vec<u8> {
     let encrypt = |&block| reference::encrypt(layer, key, block, |_, _, _| ()).unwrap();
+    plain.as_chunks().0.iter().flat_map(encrypt).collect()
+}
+
+fn by_any_layer(layer: &LinearLayer, key: &[u8], rounds: usize, plain: &[u8]) -> Vec<u8> {
+    let reference = reference::Reference::new(layer, key)
+        .unwrap()
+        .with_rounds(rounds)
+        .unwrap();
+    let encrypt = |&block| reference.encrypt(block, |_, _, _| ());
     plain.as_chunks().0.iter().flat_map(encrypt).collect()
 }
 
@@ -157,13 +179,31 @@ proptest! {
         plain in vec(any::<u8>(), 16 * MOST_BLOCKS),
     ) {
         for (bytes, key, rounds) in [(2, &key[..16], 1), (4, &key[..24], 2), (4, &key[..], 14), (8, &key[..16], 3), (16, &key[..16], 10)] {
-            let permutation = Permutation::new(order[..].try_into().unwrap()).unwrap();
-            let layer = LinearLayer::new(invertible(8 * bytes, &entries)).unwrap().with_permutation(permutation);
-            let reference = reference::Reference::new(&layer, key).unwrap().with_rounds(rounds).unwrap();
-            let encrypted = Vec::from_iter(plain.as_chunks().0.iter().flat_map(|&block| reference.encrypt(block, |_, _, _| ())));
-            for backend in backends().filter(|backend| backend.is_constant_time()) {
-                assert_matches(&AnyLayerAes::new_weak(&layer, key, rounds, backend).unwrap(), &plain, &encrypted);
+            let layer = LinearLayer::new(invertible(8 * bytes, &entries)).unwrap();
+            let random = Permutation::new(order[..].try_into().unwrap()).unwrap();
+            for permutation in [random, Permutation::SHIFT_ROWS, Permutation::SHIFT_ROWS.inverse(), Permutation::IDENTITY] {
+                let layer = layer.clone().with_permutation(permutation);
+                let encrypted = by_any_layer(&layer, key, rounds, &plain);
+                for backend in backends().filter(|backend| backend.is_constant_time()) {
+                    assert_matches(&AnyLayerAes::new_weak(&layer, key, rounds, backend).unwrap(), &plain, &encrypted);
+                }
             }
+        }
+    }
+
+    /// The order of a batch's lanes depends on the number of rounds, modulo 4.
+    #[test]
+    fn one_prepared_layer_with_many_keys(keys: [[u8; 24]; 4], entries in vec(any::<u128>(), 64), plain in vec(any::<u8>(), 16 * MOST_BLOCKS)) {
+        let layer = LinearLayer::new(invertible(32, &entries)).unwrap();
+        for backend in backends().filter(|backend| backend.is_constant_time()) {
+            let prepared = PreparedLayer::with_backend(&layer, backend).unwrap();
+            for (key, rounds) in keys.iter().zip(3..) {
+                let cipher = AnyLayerAes::from_prepared_with_rounds(&prepared, key, rounds).unwrap();
+                assert_eq!(cipher.backend(), backend);
+                assert_matches(&cipher, &plain, &by_any_layer(&layer, key, rounds, &plain));
+            }
+            let shared = AnyLayerAes::from_prepared(std::sync::Arc::new(prepared), &keys[0]).unwrap();
+            assert_matches(&shared, &plain, &by_any_layer(&layer, &keys[0], 12, &plain));
         }
     }
 

@@ -56,3 +56,15 @@ fn derived_programs_are_their_matrices() {
         }
     }
 }
+
+#[test]
+fn an_entry_of_one_saves_a_product_wherever_it_is() {
+    for one in 0..4 {
+        let mut row = [0x01, 0x53, 0xca, 0x53 ^ 0xca];
+        row.swap(0, one);
+        check_programs(Matrix::hadamard(row), false);
+        let program = column_program(row, false, ByInstruction::COSTS);
+        let is_product = |step: &&Step| !matches!(step, Step::Add(..));
+        assert_eq!(program.steps().iter().filter(is_product).count(), 4);
+    }
+}

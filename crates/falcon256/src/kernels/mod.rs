@@ -36,7 +36,7 @@ pub(crate) fn packed(schedule: &Schedule, inverse: bool, blocks: &mut InOutBuf<'
     }
 }
 
-pub(crate) fn batches(schedule: &Schedule, inverse: bool, batches: &mut Batches<'_>) {
+pub(crate) fn batches(schedule: &Schedule, inverse: bool, batches: &mut Batches<'_, '_>) {
     match inverse {
         true => schedule.platform.run(InBatches::<true>(schedule, batches)),
         false => schedule.platform.run(InBatches::<false>(schedule, batches)),
@@ -109,9 +109,9 @@ impl PairWork for Blocks<'_, '_, '_> {
     }
 }
 
-struct InBatches<'a, 'b, const INVERSE: bool>(&'a Schedule, &'a mut Batches<'b>);
+struct InBatches<'a, 'b, 'c, const INVERSE: bool>(&'a Schedule, &'a mut Batches<'b, 'c>);
 
-impl<const INVERSE: bool> Job for InBatches<'_, '_, INVERSE> {
+impl<const INVERSE: bool> Job for InBatches<'_, '_, '_, INVERSE> {
     type Output = ();
 
     #[inline(always)]

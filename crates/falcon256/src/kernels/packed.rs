@@ -33,7 +33,7 @@ impl<L: WholeBlocks> Pairs for InOneValue<L> {
 
     #[inline(always)]
     fn rotate_left(self, a: &L::Bytes, counts: [u32; 2]) -> L::Bytes {
-        a.rotate_words(counts)
+        self.0.rotate_words(*a, counts)
     }
 
     #[inline(always)]

@@ -81,7 +81,7 @@ impl Words for InPlanes {
 }
 
 #[inline(always)]
-pub(super) fn run<const INVERSE: bool>(schedule: &Schedule, batches: &mut Batches<'_>) {
+pub(super) fn run<const INVERSE: bool>(schedule: &Schedule, batches: &mut Batches<'_, '_>) {
     while batches.bytes() > 0 {
         let counter = batches.counter();
         let mut blocks = batches.next(64 * 32);

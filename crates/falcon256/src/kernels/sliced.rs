@@ -1,11 +1,12 @@
 //! Batches in vector registers, each of which holds the same word of many blocks.
 
-use cipher::InOutBuf;
+use core::convert::identity;
+
 use hadamix_gf256::{
     lanes::{Packed, Products, Vector, WholeBlocks},
     unroll,
 };
-use hadamix_kernels::batch::{Batches, CounterBlock};
+use hadamix_kernels::batch::{Batches, CounterBlock, sixteen};
 
 use super::{
     columns::InColumns,
@@ -20,18 +21,16 @@ type Groups<R> = [[[R; 2]; 2]; 4];
 pub(super) fn run<L: Vector, const INVERSE: bool>(
     lanes: L,
     schedule: &Schedule,
-    batches: &mut Batches<'_>,
+    batches: &mut Batches<'_, '_>,
 ) {
     let (words, zero) = (InRegisters(lanes), lanes.splat(0));
     while batches.bytes() > 0 {
         let counter = if INVERSE { None } else { batches.counter() };
-        let blocks = batches.next(16 * L::Bytes::BYTES);
-        assert!(blocks.len() == 16 * L::Bytes::BYTES);
         let group = [[zero, zero], [zero, zero]];
         let mut groups = [group, group, group, group];
         match counter {
             Some(first) => count(words, first, &mut groups),
-            None => slice(zero, blocks.get_in(), &mut groups),
+            None => slice(zero, batches, &mut groups),
         }
         if L::Products::IS_INSTRUCTION {
             round::run::<_, INVERSE, 4>(ByWord(words), schedule.keys(), &mut groups);
@@ -42,16 +41,17 @@ pub(super) fn run<L: Vector, const INVERSE: bool>(
             round::run::<_, INVERSE, 1>(InColumns(lanes), schedule.keys(), &mut states);
             unroll!(I in 16 => { groups[I % 4][I / 8][I / 4 % 2] = states[0][I / 8][I % 8] });
         }
-        unslice(&groups, counter.is_some(), blocks);
+        unslice(&groups, batches);
     }
 }
 
 #[inline(always)]
-fn slice<R: Packed>(zero: R, blocks: &[u8], groups: &mut Groups<R>) {
+fn slice<R: Packed>(zero: R, batches: &Batches<'_, '_>, groups: &mut Groups<R>) {
+    let mut blocks = sixteen(zero);
+    batches.load(0, &mut blocks);
     unroll!(GROUP in 4 => {
-        let (blocks, width) = (&blocks[4 * GROUP * R::BYTES..], R::BYTES);
-        let [even0, odd0] = zero.load(blocks).unzip_words(zero.load(&blocks[width..]));
-        let [even1, odd1] = zero.load(&blocks[2 * width..]).unzip_words(zero.load(&blocks[3 * width..]));
+        let [even0, odd0] = blocks[4 * GROUP].unzip_words(blocks[4 * GROUP + 1]);
+        let [even1, odd1] = blocks[4 * GROUP + 2].unzip_words(blocks[4 * GROUP + 3]);
         groups[GROUP] = [even0.unzip_words(even1), odd0.unzip_words(odd1)];
     });
 }
@@ -83,19 +83,14 @@ fn count<L: WholeBlocks>(
     });
 }
 
-/// With `add_input`, the output is the sum of the batch and the input.
 #[inline(always)]
-fn unslice<R: Packed>(groups: &Groups<R>, add_input: bool, mut blocks: InOutBuf<'_, '_, u8>) {
+fn unslice<R: Packed>(groups: &Groups<R>, batches: &mut Batches<'_, '_>) {
+    let mut blocks = sixteen(groups[0][0][0]);
     unroll!(GROUP in 4 => {
         let [[w0, w2], [w1, w3]] = groups[GROUP];
         let ([even0, even1], [odd0, odd1]) = (w0.zip_words(w2), w1.zip_words(w3));
-        let ([a, b], [c, d]) = (even0.zip_words(odd0), even1.zip_words(odd1));
-        let (mut values, start) = ([a, b, c, d], 4 * GROUP * R::BYTES);
-        if add_input {
-            let input = &blocks.get_in()[start..];
-            unroll!(I in 4 => { values[I] = values[I] ^ a.load(&input[I * R::BYTES..]) });
-        }
-        let output = &mut blocks.get_out()[start..];
-        unroll!(I in 4 => { values[I].store(&mut output[I * R::BYTES..]) });
+        [blocks[4 * GROUP], blocks[4 * GROUP + 1]] = even0.zip_words(odd0);
+        [blocks[4 * GROUP + 2], blocks[4 * GROUP + 3]] = even1.zip_words(odd1);
     });
+    batches.store_next(&mut blocks, identity, identity);
 }

@@ -1,9 +1,8 @@
 //! A pair as two values, each with one word.
 
 use hadamix_gf256::lanes::{Packed, WholeBlocks};
-use hadamix_kernels::fixed;
 
-use crate::round::{Matrix, Pairs};
+use crate::round::Pairs;
 
 /// Arithmetic on one 64-bit word, of one block or of many.
 pub(super) trait Words: Copy {
@@ -100,8 +99,22 @@ impl<L: WholeBlocks> Words for InRegisters<L> {
         a.rotate_words([count, count])
     }
 
+    /// F in 13 instructions with GFNI and AVX-512, where a sum over the matrix's eight diagonals takes 18.
+    ///
+    /// Each comment below gives a value as the factors of the S-box's output in those diagonals. The three
+    /// values add up to the matrix's row, (1 3 4 5 6 8 b 7). Each holds the S-box's constant once, and
+    /// so does their sum.
     #[inline(always)]
-    fn f(self, a: &L::Bytes) -> L::Bytes {
-        fixed::round_by_bits::<Matrix, L, 8>(self.0, *a)
+    fn f(self, &x: &L::Bytes) -> L::Bytes {
+        let (lanes, swapped) = (self.0, x.exchange(1));
+        let [x4, x7] = [lanes.sub_scaled(4, x), lanes.sub_scaled(7, x)];
+        let [swapped1, swapped11] = [lanes.sub_scaled(1, swapped), lanes.sub_scaled(11, swapped)];
+        // (0 0 0 0 1 3 0 0)
+        let first = lanes.xor3(x4, x7, swapped1).exchange(5);
+        // (1 3 0 0 7 b 0 0)
+        let second = lanes.xor3(first, x7, swapped11).exchange(4);
+        // (0 0 4 5 0 0 b 7)
+        let third = lanes.xor3(second, x4, x7.exchange(1)).exchange(3);
+        lanes.xor3(first, second, third)
     }
 }

@@ -49,8 +49,6 @@ impl Products for ByDoubling {
 /// A linear map of bytes, in a form that only the back end that made it knows.
 pub type ByteMap = [[u8; 16]; 2];
 
-pub(crate) const NOT_MAPPED: &str = "this back end does not keep bytes mapped";
-
 /// Arithmetic on many field elements at once.
 pub trait Lanes: Copy {
     /// The field elements.
@@ -64,13 +62,8 @@ pub trait Lanes: Copy {
     const DOUBLING_OFFSET: u8 = 0;
 
     /// Whether the S-box instruction adds a key for free. Round keys then come before the matrix,
-    /// and are stored multiplied by its inverse.
+    /// and are stored multiplied by its inverse. [`WholeBlocks::folds_key`] has the one exception.
     const FOLDS_KEYS: bool = false;
-
-    /// Whether the inverse S-box is two instructions: the inverse of its affine map, then an inversion.
-    /// A batch that decrypts can then keep its bytes *mapped*, that is already through the first of
-    /// those, from round to round. The map moves into the products and the keys, where it is free.
-    const KEEPS_MAPPED: bool = false;
 
     /// Runs `work` in a function of its own, which has the back end's instructions enabled. Only
     /// code that is inlined into it gets them, so mark `work`, and all that it calls,
@@ -101,12 +94,6 @@ pub trait Lanes: Copy {
 
     /// The product with a public factor.
     fn scale(self, factor: u8, x: &Self::Bytes) -> Self::Bytes;
-
-    /// The product with a public factor, of bytes that are [mapped](Self::KEEPS_MAPPED) if the flag is
-    /// set. It panics on a back end that does not keep bytes mapped.
-    fn scale_mapped(self, _mapped: bool, _factor: u8, _x: &Self::Bytes) -> Self::Bytes {
-        unreachable!("{NOT_MAPPED}")
-    }
 
     /// Prepares a secret factor.
     fn secret(self, factor: u8) -> Self::Secret;
@@ -140,11 +127,20 @@ pub trait WholeBlocks: Lanes<Bytes: Packed> {
     /// the top. After the eighth call, the contents of `x` are unspecified.
     fn select_by_top_bits(self, x: &mut Self::Bytes, value: Self::Bytes) -> Self::Bytes;
 
-    /// Returns what a round adds before its matrix, and what it adds after it. One of them is the round
-    /// key and the other is zero, as [`FOLDS_KEYS`](Lanes::FOLDS_KEYS) decides.
+    /// Whether a round on whole blocks adds its key before the matrix.
+    ///
+    /// That is [`FOLDS_KEYS`](Lanes::FOLDS_KEYS), except in encryption with GFNI. There the products are
+    /// part of the S-box's instruction, which leaves no place between the two for a key.
     #[inline(always)]
-    fn place_key(self, key: Self::Bytes) -> [Self::Bytes; 2] {
-        if Self::FOLDS_KEYS {
+    fn folds_key(inverse: bool) -> bool {
+        Self::FOLDS_KEYS && (inverse || !Self::Products::IS_INSTRUCTION)
+    }
+
+    /// Returns what a round adds before its matrix, and what it adds after it. One of them is the round
+    /// key and the other is zero, as [`folds_key`](Self::folds_key) decides.
+    #[inline(always)]
+    fn place_key(self, inverse: bool, key: Self::Bytes) -> [Self::Bytes; 2] {
+        if Self::folds_key(inverse) {
             [key, self.splat(0)]
         } else {
             [self.splat(0), key]
@@ -157,10 +153,17 @@ pub trait WholeBlocks: Lanes<Bytes: Packed> {
         a ^ b ^ c
     }
 
-    /// `factor` × (S-box(x) + 0x63), which GFNI does in one instruction.
+    /// The S-box, with a product between its linear map and its constant: that is
+    /// `factor` × (S-box(x) + 0x63) + 0x63. GFNI does it in one instruction.
     #[inline(always)]
-    fn sub_linear_scaled(self, factor: u8, x: Self::Bytes) -> Self::Bytes {
+    fn sub_scaled(self, factor: u8, x: Self::Bytes) -> Self::Bytes {
         let constant = self.splat(AFFINE_CONSTANT);
-        self.scale(factor, &self.substitute(false, false, x, constant))
+        self.scale(factor, &self.substitute(false, false, x, constant)) ^ constant
+    }
+
+    /// As [`Packed::rotate_words`]. Some back ends have a quicker way than their register alone has.
+    #[inline(always)]
+    fn rotate_words(self, x: Self::Bytes, counts: [u32; 2]) -> Self::Bytes {
+        x.rotate_words(counts)
     }
 }

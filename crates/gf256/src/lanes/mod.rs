@@ -53,7 +53,6 @@ mod carryless;
 mod packed;
 pub mod patterns;
 
-pub(crate) use arithmetic::NOT_MAPPED;
 pub use arithmetic::{
     ByDoubling, ByInstruction, ByLookup, ByteMap, Lanes, MapsBytes, Products, WholeBlocks,
 };

@@ -2,7 +2,7 @@
 
 use core::ops::BitAnd;
 
-use crate::lanes::{MapsBytes, NOT_MAPPED, Packed, WholeBlocks};
+use crate::lanes::{MapsBytes, Packed, WholeBlocks};
 
 /// An index at which [`Register::lookup`] finds zero, even with its low four bits changed. x86 looks
 /// at bit 7 for that, AltiVec at bit 4, and the others at both.
@@ -115,15 +115,4 @@ pub trait Vector: WholeBlocks<Bytes: Register> + MapsBytes {
     /// [`FOLDS_KEYS`](crate::lanes::Lanes::FOLDS_KEYS) that is the last round of AES, which also
     /// does ShiftRows or its inverse and adds `key`. Otherwise `key` is not used.
     fn bare_sbox(self, inverse: bool, x: Self::Bytes, key: Self::Bytes) -> Self::Bytes;
-
-    /// Makes bytes [mapped](crate::lanes::Lanes::KEEPS_MAPPED).
-    fn map(self, _x: Self::Bytes) -> Self::Bytes {
-        unreachable!("{NOT_MAPPED}")
-    }
-
-    /// Applies the inverse S-box to mapped bytes. In the `last` round the result is plain. In any other
-    /// it is mapped again, except that the map's constant is missing, so the next key must add it.
-    fn inverse_sbox_of_mapped(self, _last: bool, _x: Self::Bytes) -> Self::Bytes {
-        unreachable!("{NOT_MAPPED}")
-    }
 }

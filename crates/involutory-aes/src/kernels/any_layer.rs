@@ -7,50 +7,86 @@ use core::array::from_fn;
 
 use cipher::InOutBuf;
 use hadamix_gf256::{
-    LinearLayer,
+    LinearLayer, Permutation,
     lanes::{
-        ByteMap, Job, Lanes, MapsBytes, Packed, Platform, Swar, Vector, WholeBlocks,
-        patterns::Pattern,
+        ByteMap, Job, Lanes, MapsBytes, Packed, Platform, Products, Swar, Vector, WholeBlocks,
+        patterns::{Pattern, shift_rows},
     },
     unroll,
 };
 use hadamix_kernels::{
-    batch::Batches,
+    batch::{Batches, sixteen},
     sliced::{BitPlanes, Sliced, State},
 };
 
 use super::{
+    halves,
+    mix::Secret,
     packed,
-    sliced::{self, Matrix, add_key},
+    sliced::{self, Group, HalfRounds, Matrix, substitute},
 };
 use crate::schedule::Schedule;
+
+/// For each of four input bytes, its map to each of four output bytes.
+type Tile = [[ByteMap; 4]; 4];
 
 /// One direction of a layer, in the forms that the kernels of one back end take.
 #[derive(Clone)]
 #[repr(C, align(16))]
 pub(crate) struct Tables {
-    /// For each input byte of a column, its map to each output byte.
-    entries: [[ByteMap; 16]; 16],
+    /// The matrix in tiles: for each four output bytes of a column, a tile for each four input bytes.
+    tiles: [[Tile; 4]; 4],
     /// For each input byte of a column and each of its bits from the top, the image in every column.
     images: [[[u8; 16]; 8]; 16],
     /// For each input byte of a column, the shuffle that fills every column with its own.
     broadcasts: [Pattern; 16],
     permutation: Pattern,
+    moves: Moves,
+    /// Where a round on a batch stores each of its outputs.
+    places: Pattern,
     /// How the map changes the constant that the forward S-box of a batch leaves to the key.
     key_offset: [u8; 16],
     /// 4, 8 or 16. Two columns of two bytes are taken as one.
     size: usize,
 }
 
+/// How a batch does the permutation. The two usual ones only rename its values, at no cost.
+#[derive(Clone, Copy, PartialEq)]
+enum Moves {
+    None,
+    /// ShiftRows or, in decryption, its inverse.
+    ShiftRows,
+    Other,
+}
+
+impl Moves {
+    fn of(permutation: Permutation, inverse: bool) -> Self {
+        if permutation == Permutation::IDENTITY {
+            Self::None
+        } else if permutation.sources() == *shift_rows(inverse) {
+            Self::ShiftRows
+        } else {
+            Self::Other
+        }
+    }
+}
+
 impl Tables {
-    pub(crate) fn new(platform: Platform, layer: &LinearLayer) -> Self {
+    /// To decrypt, give the layer's inverse steps, and set `inverse`.
+    pub(crate) fn new(platform: Platform, layer: &LinearLayer, inverse: bool) -> Self {
         let size = layer.column_bytes().max(4);
         let (byte_map, left_out) = platform.run(Forms);
+        let moves = Moves::of(layer.permutation(), inverse);
         let mut tables = Self {
-            entries: [[ByteMap::default(); 16]; 16],
+            tiles: Default::default(),
             images: [[[0; 16]; 8]; 16],
             broadcasts: from_fn(|input| from_fn(|i| (i - i % size + input % size) as u8)),
             permutation: layer.permutation().sources(),
+            moves,
+            places: match moves {
+                Moves::Other => layer.permutation().inverse().sources(),
+                _ => Permutation::IDENTITY.sources(),
+            },
             key_offset: layer.mix([left_out; 16]).map(|byte| byte ^ left_out),
             size,
         };
@@ -59,7 +95,8 @@ impl Tables {
             let images: [[u8; 16]; 8] = from_fn(|bit| layer.mix(only(bit)));
             tables.images[input] = from_fn(|step| images[7 - step]);
             for output in 0..size {
-                tables.entries[input][output] = byte_map(images.map(|image| image[output]));
+                let tile = &mut tables.tiles[output / 4][input / 4];
+                tile[input % 4][output % 4] = byte_map(images.map(|image| image[output]));
             }
         }
         tables
@@ -80,11 +117,20 @@ impl Tables {
     }
 
     /// Puts the keys of the rounds that have a matrix through this map.
+    #[inline]
     pub(crate) fn mix_keys(&self, schedule: &mut Schedule) {
-        for key in schedule.middle_keys_mut() {
-            let zero = Swar.splat(0);
-            self.mix(Swar, zero.broadcast(key), zero).store(key);
+        let platform = schedule.platform;
+        platform.run(MixKeys(self, schedule));
+    }
+
+    /// The map on as many of the blocks as fill whole values. Returns the others.
+    #[inline(always)]
+    fn mix_blocks<'a, L: WholeBlocks>(&self, lanes: L, blocks: &'a mut [u8]) -> &'a mut [u8] {
+        let (zero, mut values) = (lanes.splat(0), blocks.chunks_exact_mut(L::Bytes::BYTES));
+        for value in &mut values {
+            self.mix(lanes, zero.load(value), zero).store(value);
         }
+        values.into_remainder()
     }
 
     /// As [`hadamix_kernels::traits::Keyed::packed`].
@@ -99,7 +145,7 @@ impl Tables {
     }
 
     #[inline]
-    pub(crate) fn batches(&self, schedule: &Schedule, batches: &mut Batches<'_>) {
+    pub(crate) fn batches(&self, schedule: &Schedule, batches: &mut Batches<'_, '_>) {
         schedule.platform.run(OnBatches(self, schedule, batches));
     }
 
@@ -110,7 +156,7 @@ impl Tables {
         schedule: &Schedule,
         blocks: &mut InOutBuf<'_, '_, u8>,
     ) {
-        let substitute = core::convert::identity(
+        let last_round = core::convert::identity(
             #[inline(always)]
             |x: L::Bytes, addend| {
                 lanes.substitute(
@@ -127,83 +173,152 @@ impl Tables {
             blocks,
             #[inline(always)]
             |x, key| {
-                let [before, after] = lanes.place_key(key);
-                self.mix(lanes, substitute(x, before), after)
+                let [before, after] = lanes.place_key(schedule.inverse, key);
+                self.mix(lanes, last_round(x, before), after)
             },
-            substitute,
+            last_round,
         );
     }
 
+    /// Whether the layer has the shape of AES's, which gets kernels of its own: with the size and the
+    /// permutation as constants, half of the instructions fall away.
+    fn is_like_aes(&self) -> bool {
+        self.size == 4 && self.moves == Moves::ShiftRows
+    }
+
     #[inline(always)]
-    fn on_batches<L: Sliced>(&self, lanes: L, schedule: &Schedule, batches: &mut Batches<'_>) {
+    fn on_batches<L: Sliced>(
+        &self,
+        lanes: L,
+        schedule: &Schedule,
+        half_rounds: Option<&HalfRounds<'_, L>>,
+        batches: &mut Batches<'_, '_>,
+    ) {
+        let inverse = schedule.inverse;
         let matrix = Matrix {
-            takes_mapped: false,
-            shift_rows: false,
-            key_offset: if schedule.inverse {
-                &[0; 16]
-            } else {
-                &self.key_offset
-            },
+            shift_rows: self.moves == Moves::ShiftRows,
+            key_offset: if inverse { &[0; 16] } else { &self.key_offset },
             rounds: &|keys, states| {
-                lanes.apart(
-                    #[inline(always)]
-                    move || self.sliced_rounds(lanes, schedule.inverse, keys, states),
-                );
+                if const { L::UNROLLS } && self.is_like_aes() {
+                    lanes.apart(
+                        #[inline(always)]
+                        move || {
+                            // Lookup tables do not fit the registers, so each is used on all four columns
+                            // while it is there.
+                            if const { L::Products::IS_INSTRUCTION } {
+                                self.rounds_like_aes::<L, 4>(lanes, inverse, keys, states);
+                            } else {
+                                self.rounds_like_aes::<L, 16>(lanes, inverse, keys, states);
+                            }
+                        },
+                    );
+                } else {
+                    lanes.apart(
+                        #[inline(always)]
+                        move || self.sliced_rounds(lanes, inverse, keys, states),
+                    );
+                }
             },
+            half_rounds,
         };
         sliced::with_room(lanes, schedule, &matrix, batches);
     }
 
-    /// The rounds that have a matrix, and the permutation of the last one. The S-box does not mind
-    /// that a permutation comes before it.
+    /// The rounds that have a matrix, which takes `N` bytes at a time.
+    #[inline(always)]
+    fn rounds_like_aes<L: Sliced, const N: usize>(
+        &self,
+        lanes: L,
+        inverse: bool,
+        keys: &[L::Key],
+        states: &mut Group<L>,
+    ) {
+        sliced::rounds::<L, Secret, N>(
+            lanes,
+            inverse,
+            true,
+            keys,
+            states,
+            #[inline(always)]
+            |from, to| self.small_columns(lanes, from, to),
+        );
+    }
+
+    /// The products with `N` / 4 columns of four bytes.
+    #[inline(always)]
+    fn small_columns<L: MapsBytes, const N: usize>(
+        &self,
+        lanes: L,
+        from: &[L::Bytes; N],
+        to: &mut [L::Bytes; N],
+    ) {
+        let (from, to) = (from.as_chunks::<4>().0, to.as_chunks_mut::<4>().0);
+        let tile = &self.tiles[0][0];
+        unroll!(OUTPUT in 4 => {
+            let zero = lanes.splat(0);
+            let mut sums = [zero, zero, zero, zero];
+            for (input, maps) in tile.iter().enumerate() {
+                for (sum, column) in sums.iter_mut().zip(from) {
+                    *sum = *sum ^ lanes.map_bytes(&maps[OUTPUT], &column[input]);
+                }
+            }
+            for (column, sum) in to.iter_mut().zip(&sums) {
+                column[OUTPUT] = *sum;
+            }
+        });
+    }
+
+    /// The rounds that have a matrix, and any [other](Moves::Other) permutation of the last one. The
+    /// S-box does not mind that a permutation comes before it, so each round stores its outputs where the
+    /// next one's permutation would take them.
     #[inline(always)]
     fn sliced_rounds<L: Sliced>(
         &self,
         lanes: L,
         inverse: bool,
         keys: &[L::Key],
-        states: &mut [State<L>],
+        states: &mut Group<L>,
     ) {
-        let [mut permuted, mut substituted] = [[lanes.splat(0); 16]; 2];
-        for key in keys {
-            for state in &mut *states {
-                self.permute::<L>(state, &mut permuted);
-                match inverse {
-                    true => lanes.sub_sliced::<true, false>(&permuted, key, &mut substituted),
-                    false => lanes.sub_sliced::<false, false>(&permuted, key, &mut substituted),
+        let (shift, mut scratch) = (self.moves == Moves::ShiftRows, sixteen(lanes.splat(0)));
+        if self.moves == Moves::Other {
+            for state in states.iter_mut().flatten() {
+                scratch = *state;
+                for (value, &source) in state.iter_mut().zip(&self.permutation) {
+                    *value = scratch[usize::from(source)];
                 }
-                self.columns(lanes, &substituted, state);
-                add_key(lanes, key, 0, state);
             }
         }
-        for state in states {
-            self.permute::<L>(state, &mut permuted);
-            *state = permuted;
+        for key in keys {
+            for state in states.iter_mut().flatten() {
+                substitute::<L, Secret, 4>(lanes, inverse, shift, state, key, &mut scratch);
+                self.columns(lanes, &scratch, key, state);
+            }
         }
     }
 
+    /// Works out four outputs at a time, whose sums stay in registers. They start from the key, unless
+    /// the S-box has added it.
     #[inline(always)]
-    fn permute<L: Lanes>(&self, from: &State<L>, to: &mut State<L>) {
-        for (value, &source) in to.iter_mut().zip(&self.permutation) {
-            *value = from[usize::from(source) % 16];
-        }
-    }
-
-    /// Four outputs at a time, whose sums stay in registers.
-    #[inline(always)]
-    fn columns<L: MapsBytes>(&self, lanes: L, from: &State<L>, to: &mut State<L>) {
-        for (quad, outputs) in to.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+    fn columns<L: Sliced>(&self, lanes: L, from: &State<L>, key: &L::Key, to: &mut State<L>) {
+        let (inputs, quads_in_column) = (from.as_chunks::<4>().0, self.size / 4);
+        for (quad, places) in self.places.as_chunks::<4>().0.iter().enumerate() {
             let zero = lanes.splat(0);
             let mut sums = [zero, zero, zero, zero];
-            let row = (4 * quad) & (self.size - 1);
-            for (x, entries) in from[4 * quad - row..][..self.size]
-                .iter()
-                .zip(&self.entries)
-            {
-                let entries = &entries.as_chunks::<4>().0[row / 4];
-                unroll!(I in 4 => { sums[I] = sums[I] ^ lanes.map_bytes(&entries[I], x) });
+            if const { !L::FOLDS_KEYS } {
+                unroll!(I in 4 => { sums[I] = lanes.key_byte(key, 4 * quad + I) });
             }
-            *outputs = sums;
+            let row = quad & (quads_in_column - 1);
+            for (inputs, tile) in inputs[quad - row..][..quads_in_column]
+                .iter()
+                .zip(&self.tiles[row])
+            {
+                for (x, maps) in inputs.iter().zip(tile) {
+                    unroll!(I in 4 => { sums[I] = sums[I] ^ lanes.map_bytes(&maps[I], x) });
+                }
+            }
+            // These indices are checked, and not masked: the optimiser would mask them in a vector
+            // register, and take the ports that the products need.
+            unroll!(I in 4 => { to[usize::from(places[I])] = sums[I] });
         }
     }
 }
@@ -224,6 +339,31 @@ impl Job for Forms {
     }
 }
 
+struct MixKeys<'a>(&'a Tables, &'a mut Schedule);
+
+impl Job for MixKeys<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn vector<V: Vector>(self, lanes: V) {
+        packed::keep_unfolded_keys::<V>(self.1);
+        let rest = self
+            .0
+            .mix_blocks(lanes, self.1.middle_keys_mut().as_flattened_mut());
+        if const { V::Bytes::BYTES > 16 } {
+            self.0.mix_blocks(lanes.narrow(), rest);
+        }
+    }
+
+    #[inline(always)]
+    fn portable(self) {
+        Swar.apart(move || {
+            self.0
+                .mix_blocks(Swar, self.1.middle_keys_mut().as_flattened_mut())
+        });
+    }
+}
+
 struct OnBlocks<'a, 'b, 'c>(&'a Tables, &'a Schedule, &'a mut InOutBuf<'b, 'c, u8>);
 
 impl Job for OnBlocks<'_, '_, '_> {
@@ -240,14 +380,34 @@ impl Job for OnBlocks<'_, '_, '_> {
     }
 }
 
-struct OnBatches<'a, 'b>(&'a Tables, &'a Schedule, &'a mut Batches<'b>);
+struct OnBatches<'a, 'b, 'c>(&'a Tables, &'a Schedule, &'a mut Batches<'b, 'c>);
 
-impl Job for OnBatches<'_, '_> {
+impl Job for OnBatches<'_, '_, '_> {
     type Output = ();
 
     #[inline(always)]
     fn vector<V: Vector>(self, lanes: V) {
-        self.0.on_batches(lanes, self.1, self.2);
+        let Self(tables, schedule, batches) = self;
+        let half_rounds;
+        let mut if_any: Option<&HalfRounds<'_, V>> = None;
+        if const { halves::exists::<V>(4) } && tables.is_like_aes() {
+            half_rounds = |state: &mut State<V>| {
+                lanes.apart(
+                    #[inline(always)]
+                    move || {
+                        halves::rounds::<V, 4>(
+                            lanes,
+                            schedule,
+                            state,
+                            #[inline(always)]
+                            |from, to| tables.small_columns(lanes, from, to),
+                        );
+                    },
+                );
+            };
+            if_any = Some(&half_rounds);
+        }
+        tables.on_batches(lanes, schedule, if_any, batches);
     }
 
     #[inline(always)]
@@ -255,6 +415,6 @@ impl Job for OnBatches<'_, '_> {
         if cfg!(hadamix_compact) {
             unreachable!("a compact build has no batches in bit planes");
         }
-        self.0.on_batches(BitPlanes, self.1, self.2);
+        self.0.on_batches(BitPlanes, self.1, None, self.2);
     }
 }

@@ -19,9 +19,9 @@ pub(crate) trait Mix<const N: usize> {
     /// Whether a round has ShiftRows, unless only the [`Schedule`] knows.
     const SHIFT_ROWS: Option<bool>;
 
-    /// Whether [`sliced`](Self::sliced) decrypts mapped bytes, on a back end that
-    /// [keeps them so](Lanes::KEEPS_MAPPED).
-    const TAKES_MAPPED: bool = false;
+    /// The row of a matrix that is public, which is padded with zeros.
+    #[cfg(target_arch = "x86_64")]
+    const PUBLIC_ROW: Option<[u8; 16]> = None;
 
     /// What a kernel prepares once, before its rounds.
     type Factors<L: Lanes>;
@@ -79,7 +79,12 @@ pub(crate) struct Involution<M>(PhantomData<M>);
 
 impl<M: FixedLayer<N>, const N: usize> Mix<N> for Involution<M> {
     const SHIFT_ROWS: Option<bool> = Some(M::SHIFT_ROWS);
-    const TAKES_MAPPED: bool = true;
+    #[cfg(target_arch = "x86_64")]
+    const PUBLIC_ROW: Option<[u8; 16]> = Some(hadamix_gf256::tabulate!(16, 0, |k| if k < N {
+        M::ROW[k]
+    } else {
+        0
+    }));
 
     type Factors<L: Lanes> = ();
 
@@ -90,15 +95,11 @@ impl<M: FixedLayer<N>, const N: usize> Mix<N> for Involution<M> {
     fn sliced<L: Lanes>(
         lanes: L,
         (): &(),
-        inverse: bool,
+        _: bool,
         column: &[L::Bytes; N],
         product: &mut [L::Bytes; N],
     ) {
-        if const { L::KEEPS_MAPPED } {
-            fixed::mix_mapped_column::<M, L, N>(lanes, inverse, column, product);
-        } else {
-            fixed::mix_column::<M, L, N>(lanes, column, product);
-        }
+        fixed::mix_column::<M, L, N>(lanes, column, product);
     }
 
     #[inline(always)]
@@ -279,7 +280,7 @@ impl<const N: usize> Mix<N> for Secret {
         x: L::Bytes,
         key: L::Bytes,
     ) -> L::Bytes {
-        let [before, after] = lanes.place_key(key);
+        let [before, after] = lanes.place_key(inverse, key);
         Self::product(
             lanes,
             factors,

@@ -1,12 +1,16 @@
 //! The kernels of one matrix, for every back end.
 
 pub(crate) mod any_layer;
+#[cfg(target_arch = "x86_64")]
+mod chained;
+mod halves;
 pub(crate) mod instructions;
 mod mix;
 mod packed;
 mod sliced;
 #[cfg(feature = "table")]
 mod table;
+mod unfolded;
 
 use core::marker::PhantomData;
 
@@ -20,6 +24,7 @@ use hadamix_kernels::{batch::Batches, sliced::BitPlanes};
 use crate::schedule::Schedule;
 pub(crate) use mix::FixedLayer;
 use mix::{Involution, Mix, Secret, Standard};
+pub(crate) use unfolded::UnfoldedKeys;
 
 const ON_INSTRUCTIONS: &str = "standard AES runs on the CPU's own instructions here";
 
@@ -29,12 +34,15 @@ const ON_INSTRUCTIONS: &str = "standard AES runs on the CPU's own instructions h
 pub struct Kernels {
     /// See [`hadamix_kernels::batch::Kernels`] for these two.
     pub(crate) packed: fn(&Schedule, &mut InOutBuf<'_, '_, u8>),
-    pub(crate) batches: fn(&Schedule, &mut Batches<'_>),
+    pub(crate) batches: fn(&Schedule, &mut Batches<'_, '_>),
     /// The rows of the matrix.
     pub(crate) size: usize,
     /// Multiplies the keys of the rounds that have a matrix by its inverse.
     pub(crate) unmix_keys: fn(&mut Schedule),
     pub(crate) is_standard: bool,
+    /// What a mode needs to encrypt a block with GFNI, without a call.
+    #[cfg(target_arch = "x86_64")]
+    pub(crate) diagonals: Option<chained::Diagonals>,
 }
 
 impl Kernels {
@@ -88,6 +96,8 @@ impl Kernels {
                 platform.run_narrow(UnmixKeys::<X, N>(schedule, PhantomData))
             },
             is_standard: X::IS_STANDARD,
+            #[cfg(target_arch = "x86_64")]
+            diagonals: chained::Diagonals::of::<X, N>(),
         }
     }
 }
@@ -123,9 +133,9 @@ impl<X: Mix<N>, const N: usize> Job for Packed<'_, '_, '_, X, N> {
     }
 }
 
-struct Sliced<'a, 'b, X, const N: usize>(&'a Schedule, &'a mut Batches<'b>, PhantomData<X>);
+struct Sliced<'a, 'b, 'c, X, const N: usize>(&'a Schedule, &'a mut Batches<'b, 'c>, PhantomData<X>);
 
-impl<X: Mix<N>, const N: usize> Job for Sliced<'_, '_, X, N> {
+impl<X: Mix<N>, const N: usize> Job for Sliced<'_, '_, '_, X, N> {
     type Output = ();
 
     #[inline(always)]
@@ -133,7 +143,7 @@ impl<X: Mix<N>, const N: usize> Job for Sliced<'_, '_, X, N> {
         if const { X::IS_STANDARD && V::HAS_AES } {
             unreachable!("{ON_INSTRUCTIONS}");
         }
-        sliced::run::<V, X, N>(lanes, self.0, self.1);
+        sliced::run_on_vectors::<V, X, N>(lanes, self.0, self.1);
     }
 
     #[inline(always)]
@@ -141,7 +151,7 @@ impl<X: Mix<N>, const N: usize> Job for Sliced<'_, '_, X, N> {
         if cfg!(hadamix_compact) {
             unreachable!("a compact build has no batches in bit planes");
         }
-        sliced::run::<_, X, N>(BitPlanes, self.0, self.1);
+        sliced::run::<_, X, N>(BitPlanes, self.0, None, self.1);
     }
 }
 

@@ -1,53 +1,63 @@
-//! A program of sums and doublings, in a form that is easy to edit.
+//! A program of sums and products, in a form that is easy to edit.
 
-use std::array::from_fn;
+use std::{array::from_fn, fmt};
 
 use hadamix_gf256::{
     Algebra, Matrix,
     hadamard::{subset_factors, subset_product},
+    reed_solomon::extend,
 };
 
-/// What a signal holds: byte j is the factor of input j.
-pub(crate) type Row = u128;
+use crate::{
+    rows::{Row, times},
+    target::Target,
+};
 
 /// A step, on the numbers of signals. The inputs come first, and each gate adds one.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub(crate) enum Gate {
     Add(usize, usize),
-    Double(usize),
+    Scale(u8, usize),
 }
 
 impl Gate {
     pub(crate) fn operands(self) -> [usize; 2] {
         match self {
             Self::Add(a, b) => [a, b],
-            Self::Double(x) => [x, x],
+            Self::Scale(_, x) => [x, x],
         }
     }
 
     pub(crate) fn renamed(self, names: &[usize]) -> Self {
         match self {
             Self::Add(a, b) => Self::Add(names[a], names[b]),
-            Self::Double(x) => Self::Double(names[x]),
+            Self::Scale(factor, x) => Self::Scale(factor, names[x]),
         }
     }
 
     pub(crate) fn value(self, values: &[Row]) -> Row {
         match self {
             Self::Add(a, b) => values[a] ^ values[b],
-            Self::Double(x) => double(values[x]),
+            Self::Scale(factor, x) => times(factor, values[x]),
         }
     }
 }
 
-pub(crate) fn double(row: Row) -> Row {
-    let tops = row & Row::from_le_bytes([0x80; 16]);
-    ((row ^ tops) << 1) ^ ((tops >> 7) * 0x1b)
+/// As a step of a stored program.
+impl fmt::Display for Gate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Add(a, b) => write!(f, "Add({a}, {b})"),
+            Self::Scale(2, x) => write!(f, "Double({x})"),
+            Self::Scale(factor, x) => write!(f, "Scale({factor:#04x}, {x})"),
+        }
+    }
 }
 
 /// It has as many inputs as outputs.
 #[derive(Clone, Default)]
 pub(crate) struct Circuit {
+    pub(crate) target: Target,
     pub(crate) gates: Vec<Gate>,
     /// For each signal.
     pub(crate) values: Vec<Row>,
@@ -55,17 +65,18 @@ pub(crate) struct Circuit {
 }
 
 impl Circuit {
-    fn with_inputs(count: usize) -> Self {
+    fn with_inputs(count: usize, target: Target) -> Self {
         Self {
+            target,
             gates: Vec::new(),
             values: (0..count).map(|input| 1 << (8 * input)).collect(),
             outputs: vec![0; count],
         }
     }
 
-    /// Each entry times its input.
+    /// Each entry times its input, by doublings.
     pub(crate) fn by_definition<const N: usize>(matrix: &Matrix<N>) -> Self {
-        let mut circuit = Self::with_inputs(N);
+        let mut circuit = Self::with_inputs(N, Target::Doublings);
         for (output, row) in matrix.rows().iter().enumerate() {
             let terms: [_; N] = from_fn(|input| circuit.scale(row[input], Some(input)));
             let sum = terms
@@ -76,16 +87,27 @@ impl Circuit {
         circuit
     }
 
-    /// The fast product with an involutory Hadamard matrix.
+    /// The fast product with an involutory Hadamard matrix, by doublings.
     pub(crate) fn by_subsets<const N: usize>(matrix: &Matrix<N>) -> Self {
-        let (mut circuit, factors) = (Self::with_inputs(N), subset_factors(matrix.rows()[0]));
+        let (mut circuit, factors) = (
+            Self::with_inputs(N, Target::Doublings),
+            subset_factors(matrix.rows()[0]),
+        );
         let outputs = subset_product(&mut circuit, &factors, from_fn(Some));
         circuit.outputs = outputs.into_iter().flatten().collect();
         circuit
     }
 
+    /// The FFT that multiplies by the matrix of `scheme3-mds`.
+    pub(crate) fn by_extension() -> Self {
+        let mut circuit = Self::with_inputs(16, Target::Instructions);
+        let outputs = extend(&mut circuit, from_fn(Some));
+        circuit.outputs = outputs.into_iter().flatten().collect();
+        circuit
+    }
+
     /// The signal that has a gate's value, which is new only if none has.
-    fn find_or_push(&mut self, gate: Gate) -> usize {
+    pub(crate) fn find_or_push(&mut self, gate: Gate) -> usize {
         let value = gate.value(&self.values);
         let known = self.values.iter().position(|&other| other == value);
         known.unwrap_or_else(|| self.push(gate))
@@ -106,39 +128,11 @@ impl Circuit {
         Some(self.gates[signal.checked_sub(self.inputs())?])
     }
 
-    pub(crate) fn doublings(&self) -> usize {
+    pub(crate) fn products(&self) -> usize {
         self.gates
             .iter()
-            .filter(|gate| matches!(gate, Gate::Double(_)))
+            .filter(|gate| matches!(gate, Gate::Scale(..)))
             .count()
-    }
-
-    /// In x86 instructions, of which a doubling takes three.
-    pub(crate) fn cost(&self) -> usize {
-        self.gates.len() + 2 * self.doublings()
-    }
-
-    /// The cost in thirds, with one more for each link of the longest chain: a CPU sees only some
-    /// dozens of instructions at a time, and cannot overlap a long chain with enough other work.
-    pub(crate) fn time(&self) -> usize {
-        3 * self.cost() + self.depth()
-    }
-
-    /// The longest chain of instructions.
-    pub(crate) fn depth(&self) -> usize {
-        self.depths().into_iter().max().unwrap_or(0)
-    }
-
-    /// The longest chain that ends in each signal. Two of a doubling's instructions run side by side.
-    pub(crate) fn depths(&self) -> Vec<usize> {
-        let mut depths = vec![0; self.inputs()];
-        for gate in &self.gates {
-            depths.push(match *gate {
-                Gate::Add(a, b) => depths[a].max(depths[b]) + 1,
-                Gate::Double(x) => depths[x] + 2,
-            });
-        }
-        depths
     }
 }
 
@@ -154,10 +148,13 @@ impl Algebra for Circuit {
     }
 
     fn scale(&mut self, factor: u8, x: Option<usize>) -> Option<usize> {
+        if self.target == Target::Instructions && factor > 1 {
+            return Some(self.find_or_push(Gate::Scale(factor, x?)));
+        }
         let (mut sum, mut power) = (None, x?);
         for bit in 0..=factor.checked_ilog2()? {
             if bit > 0 {
-                power = self.find_or_push(Gate::Double(power));
+                power = self.find_or_push(Gate::Scale(2, power));
             }
             sum = self.add(sum, (factor >> bit & 1 == 1).then_some(power));
         }

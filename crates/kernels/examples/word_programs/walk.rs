@@ -6,10 +6,19 @@
 
 use fastrand::Rng;
 
-use crate::circuit::{Circuit, Gate, Row, double};
+use crate::{
+    circuit::{Circuit, Gate},
+    rows::{Row, inverse, product, ratio, times},
+    target::Target,
+};
 
-/// The chance of accepting one more instruction, at the start and at the end.
-const UPHILL_ODDS: [f64; 2] = [0.005, 0.000_5];
+/// The chance of accepting one more unit of cost, at the start and at the end.
+fn uphill_odds(target: Target) -> [f64; 2] {
+    match target {
+        Target::Doublings => [0.005, 0.000_5],
+        Target::Instructions => [0.25, 0.08],
+    }
+}
 
 /// Finds signals by their values.
 struct Index(Vec<u16>);
@@ -43,20 +52,80 @@ fn helper(circuit: &Circuit, index: &Index, target: usize, random: &mut Rng) -> 
             match circuit.gate(a)? {
                 // (c + d) + b = (c + b) + d.
                 Gate::Add(c, d) => Some(Gate::Add(flip(c, d, random).0, b)),
-                // 2x + 2y = 2(x + y).
-                Gate::Double(x) => {
-                    let mut halves = 0..circuit.values.len();
-                    let y = halves.find(|&y| double(circuit.values[y]) == circuit.values[b])?;
+                // fx + fy = f(x + y).
+                Gate::Scale(factor, x) => {
+                    let wanted = times(inverse(factor), circuit.values[b]);
+                    let y = circuit.values.iter().position(|&y| y == wanted)?;
                     Some(Gate::Add(x, y))
                 }
             }
         }
-        // 2x = 2(x + y) + 2y, for any y whose double is there.
-        Gate::Double(x) => {
+        // fx = f(x + y) + fy, for any y whose product is there.
+        Gate::Scale(factor, x) => {
             let y = random.u32(..circuit.values.len() as u32) as usize;
             let y = circuit.gate(y).map_or(y, |gate| gate.operands()[0]);
-            find(double(circuit.values[y]))?;
-            Some(Gate::Double(find(circuit.values[x] ^ circuit.values[y])?))
+            find(times(factor, circuit.values[y]))?;
+            Some(Gate::Scale(
+                factor,
+                find(circuit.values[x] ^ circuit.values[y])?,
+            ))
+        }
+    }
+}
+
+/// Where a short random walk along the wires ends.
+fn neighbour(circuit: &Circuit, mut signal: usize, random: &mut Rng) -> usize {
+    for _ in 0..random.u32(2..5) {
+        let reads = |&other: &usize| {
+            circuit
+                .gate(other)
+                .is_some_and(|gate| gate.operands().contains(&signal))
+        };
+        let mut next = Vec::from_iter((signal..circuit.values.len()).filter(reads));
+        next.extend(circuit.gate(signal).into_iter().flat_map(Gate::operands));
+        signal = random.choice(next).unwrap_or(signal);
+    }
+    signal
+}
+
+/// As [`helper`], by moves that may bring in new factors and longer sums. It may add gates for its result to read.
+fn bold_helper(
+    circuit: &mut Circuit,
+    index: &Index,
+    target: usize,
+    random: &mut Rng,
+) -> Option<Gate> {
+    let scaled = |circuit: &Circuit, factor, x| match circuit.gate(x) {
+        Some(Gate::Scale(inner, y)) => Gate::Scale(product(factor, inner), y),
+        _ => Gate::Scale(factor, x),
+    };
+    let mut operands = circuit.gate(target)?.operands();
+    random.shuffle(&mut operands);
+    let [a, b] = operands;
+    match (circuit.gate(target)?, circuit.gate(a), random.bool()) {
+        // fx + b = f(x + b/f).
+        (Gate::Add(..), Some(Gate::Scale(factor, x)), true) => {
+            let quotient = scaled(circuit, inverse(factor), b);
+            Some(Gate::Add(x, circuit.find_or_push(quotient)))
+        }
+        // f(x + y) = fx + fy.
+        (Gate::Scale(factor, _), Some(Gate::Add(x, y)), true) => {
+            let first = circuit.find_or_push(scaled(circuit, factor, x));
+            Some(Gate::Add(
+                first,
+                circuit.find_or_push(scaled(circuit, factor, y)),
+            ))
+        }
+        // The target is a neighbour plus a multiple of any signal, or plus any two.
+        _ => {
+            let (values, neighbour) = (&circuit.values, neighbour(circuit, target, random));
+            let rest = values[target] ^ values[neighbour];
+            let ways =
+                (0..values.len()).filter_map(|x| match index.find(values, rest ^ values[x]) {
+                    Some(y) => (x != target && y != target).then_some(Gate::Add(x, y)),
+                    None => Some(Gate::Scale(ratio(rest, values[x])?, x)),
+                });
+            random.choice(Vec::from_iter(ways))
         }
     }
 }
@@ -64,12 +133,15 @@ fn helper(circuit: &Circuit, index: &Index, target: usize, random: &mut Rng) -> 
 /// Gives gates `source` as an operand where that keeps their value: `target`, and others by chance.
 fn rewire(circuit: &mut Circuit, index: &Index, source: usize, target: usize, random: &mut Rng) {
     let (inputs, value) = (circuit.inputs(), circuit.values[source]);
-    let doubled = double(value);
     for signal in (inputs..circuit.values.len()).filter(|&signal| signal != source) {
         let gate = match index.find(&circuit.values, circuit.values[signal] ^ value) {
             Some(other) => Gate::Add(source, other),
-            None if circuit.values[signal] == doubled => Gate::Double(source),
-            None => continue,
+            None => match ratio(circuit.values[signal], value) {
+                Some(factor) if factor == 2 || circuit.target == Target::Instructions => {
+                    Gate::Scale(factor, source)
+                }
+                _ => continue,
+            },
         };
         let reads_signal = |s| {
             circuit
@@ -107,6 +179,7 @@ fn tidy(from: &Circuit, to: &mut Circuit) -> Option<()> {
     }
     let mut names: Vec<usize> = (0..from.inputs()).collect();
     names.resize(from.values.len(), UNSEEN);
+    to.target = from.target;
     to.gates.clear();
     to.values.clear();
     to.values.extend(&from.values[..from.inputs()]);
@@ -126,17 +199,25 @@ pub(crate) fn shorten(start: &Circuit, moves: u64, random: &mut Rng) -> Circuit 
     for done in 0..moves {
         let mut any_signal = || random.u32(..current.values.len() as u32) as usize;
         let (target, old) = (any_signal(), any_signal());
-        let helper = helper(&current, &index, target, random);
         edited.clone_from(&current);
+        let helper = match start.target == Target::Instructions && random.bool() {
+            true => bold_helper(&mut edited, &index, target, random),
+            false => helper(&current, &index, target, random),
+        };
         let source = helper.map_or(old, |gate| {
-            let known = index.find(&current.values, gate.value(&current.values));
+            let is_new_way = edited.values.len() > current.values.len()
+                && gate.value(&edited.values) == current.values[target];
+            if is_new_way {
+                edited.gates[target - start.inputs()] = gate;
+            }
+            let known = index.find(&current.values, gate.value(&edited.values));
             known.unwrap_or_else(|| edited.push(gate))
         });
         rewire(&mut edited, &index, source, target, random);
         if tidy(&edited, &mut next).is_none() {
             continue;
         }
-        let [first, last] = UPHILL_ODDS;
+        let [first, last] = uphill_odds(start.target);
         let odds = first + (last - first) * done as f64 / moves as f64;
         if (current.cost()..next.cost()).all(|_| random.f64() < odds) {
             std::mem::swap(&mut current, &mut next);

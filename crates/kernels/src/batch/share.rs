@@ -1,5 +1,7 @@
 //! Shares a buffer out between a cipher's kernels.
 
+use core::mem::take;
+
 use hadamix_gf256::Backend;
 
 use super::{Batches, Work};
@@ -8,7 +10,7 @@ use crate::traits::Keyed;
 /// A cipher whose blocks have `BLOCK` bytes, with a second kernel beside [`Keyed::packed`].
 pub trait Kernels<const BLOCK: usize>: Keyed {
     /// The kernel for batches, each of 16 vector registers or of 64 blocks in bit planes.
-    fn batches(self, batches: &mut Batches<'_>);
+    fn batches(self, batches: &mut Batches<'_, '_>);
 
     /// How many passes of the packed kernel, on full registers, are as quick as one batch. A batch
     /// may cost less `after_others`, with which it shares its set-up.
@@ -35,34 +37,45 @@ pub fn share<K: Kernels<BLOCK>, const BLOCK: usize>(kernels: K, work: &mut Work<
     };
     let whole = work.data.len() & !(batch - 1);
     if work.bytes() - whole > pass * kernels.passes_per_batch(whole > 0) {
-        return match batch {
-            256 => padded::<K, BLOCK, 256>(kernels, whole, work),
-            512 => padded::<K, BLOCK, 512>(kernels, whole, work),
-            1024 => padded::<K, BLOCK, 1024>(kernels, whole, work),
-            _ => padded::<K, BLOCK, 2048>(kernels, whole, work),
+        return match kernels.platform().shape() {
+            Some(shape) => padded::<K, BLOCK, 64>(kernels, shape.register_bytes.max(BLOCK), work),
+            None if BLOCK == 16 => padded::<K, BLOCK, 1024>(kernels, batch, work),
+            None => padded::<K, BLOCK, 2048>(kernels, batch, work),
         };
     }
     if whole > 0 {
-        let whole = work.take(whole);
+        let rest = work.split_off(whole);
         kernels.batches(&mut Batches {
-            whole,
+            whole: work,
             padded: &mut [],
         });
+        // The kernel has moved the counter on as it took the data.
+        work.data = rest;
     }
     in_passes(kernels, pass, work);
 }
 
-/// Runs the first `whole` bytes where they are, and the rest in a batch that is padded with zeros.
+/// Runs all of the work in batches: the whole units where they are, and the rest in one more unit, which
+/// is padded with zeros. `ROOM` is enough for a unit.
 #[inline(never)]
-fn padded<K: Kernels<BLOCK>, const BLOCK: usize, const BATCH: usize>(
+fn padded<K: Kernels<BLOCK>, const BLOCK: usize, const ROOM: usize>(
     kernels: K,
-    whole: usize,
-    rest: &mut Work<'_>,
+    unit: usize,
+    work: &mut Work<'_>,
 ) {
-    let (whole, padded) = (rest.take(whole), &mut Buffer([0; BATCH]).0);
-    rest.copy_to(padded);
-    kernels.batches(&mut Batches { whole, padded });
-    rest.copy_from::<BLOCK>(padded);
+    let buffer = &mut Buffer([0; ROOM]).0;
+    let mut rest = Work {
+        data: work.split_off(work.data.len() & !(unit - 1)),
+        counter: None,
+        spare: take(&mut work.spare),
+    };
+    rest.copy_to(buffer);
+    let padded = &mut buffer[..if rest.bytes() > 0 { unit } else { 0 }];
+    kernels.batches(&mut Batches {
+        whole: work,
+        padded,
+    });
+    rest.copy_from::<BLOCK>(buffer);
 }
 
 /// Runs the packed kernel, whose registers hold `pass` bytes.

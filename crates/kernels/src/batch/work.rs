@@ -1,6 +1,6 @@
 //! What a kernel is asked to do with a buffer: ECB, or counter mode.
 
-use core::mem::{replace, take};
+use core::mem::replace;
 
 use cipher::{InOutBuf, consts::U16};
 
@@ -93,6 +93,14 @@ impl<'a> Work<'a> {
         }
     }
 
+    /// Keeps the first `bytes` of the data, and returns the others.
+    #[inline(always)]
+    pub(super) fn split_off(&mut self, bytes: usize) -> InOutBuf<'a, 'a, u8> {
+        let rest;
+        (self.data, rest) = replace(&mut self.data, InOutBuf::from(&mut [][..])).split_at(bytes);
+        rest
+    }
+
     /// Copies the data to the start of `buffer`.
     #[inline(always)]
     pub(super) fn copy_to(&self, buffer: &mut [u8]) {
@@ -123,46 +131,6 @@ impl<'a> Work<'a> {
     fn set_spare<const BLOCK: usize>(&mut self, stream: &[u8]) {
         if let Some(spare) = self.spare.first_chunk_mut::<BLOCK>() {
             spare.copy_from_slice(stream.split_at(BLOCK).0);
-        }
-    }
-}
-
-/// Work in whole batches, the last of which may be a padded copy in a buffer of its own.
-pub struct Batches<'a> {
-    pub(super) whole: Work<'a>,
-    pub(super) padded: &'a mut [u8],
-}
-
-impl<'a> Batches<'a> {
-    /// The bytes that are left.
-    #[inline(always)]
-    pub fn bytes(&self) -> usize {
-        self.whole.data.len() + self.padded.len()
-    }
-
-    /// The first block of the key stream, in counter mode.
-    #[inline(always)]
-    pub fn counter(&self) -> Option<CounterBlock<'a>> {
-        self.whole.counter
-    }
-
-    /// The input of batch number `index`, of those that are left.
-    #[inline(always)]
-    pub fn input(&self, index: usize, batch_bytes: usize) -> &[u8] {
-        if index * batch_bytes < self.whole.data.len() {
-            &self.whole.data.get_in()[index * batch_bytes..]
-        } else {
-            self.padded
-        }
-    }
-
-    /// Splits off the next batch.
-    #[inline(always)]
-    pub fn next(&mut self, batch_bytes: usize) -> InOutBuf<'a, 'a, u8> {
-        if self.whole.data.is_empty() {
-            take(&mut self.padded).into()
-        } else {
-            self.whole.take(batch_bytes).data
         }
     }
 }

@@ -5,40 +5,79 @@ use core::marker::PhantomData;
 use hadamix_gf256::{
     hadamard::{subset_factors, subset_program},
     lanes::{Lanes, Products},
-    program::{self, Costs, Product, Program},
+    program::{self, Costs, Product, Program, Signal},
     reed_solomon::Extension,
     tabulate,
 };
 
-use super::{
-    Fixed,
-    on_lanes::{OnLanes, OnMapped},
-    stored,
-};
+use super::{Fixed, on_lanes::OnLanes, stored};
 
 /// The program for the Hadamard matrix, or the circulant one of AES, that has this first row.
 ///
-/// Where every product is one instruction, it is the one with the shortest chains. Otherwise a
-/// stored program comes first, as searching for doublings pays.
+/// A stored program comes first, as a search finds shorter ones than any rule gives.
 pub const fn column_program<const N: usize>(
     row: [u8; N],
     circulant: bool,
     costs: Costs,
 ) -> Program {
+    let any_factor = costs.scale <= costs.double;
+    let programs = match any_factor && !circulant {
+        true => stored::WITH_PRODUCTS,
+        false => stored::WITH_DOUBLINGS,
+    };
     let mut at = 0;
-    while at < stored::PROGRAMS.len() && (circulant || costs.scale > costs.double) {
-        if computes(&stored::PROGRAMS[at], &row, circulant) {
-            return stored::PROGRAMS[at];
+    while at < programs.len() {
+        if computes(&programs[at], &row, circulant) {
+            return programs[at];
         }
         at += 1;
     }
     assert!(!circulant, "a circulant matrix needs a stored program");
-    if computes(Extension::PROGRAM, &row, false) {
+    if any_factor && let Some(program) = by_pairs(&row) {
+        program
+    } else if computes(Extension::PROGRAM, &row, false) {
         Extension::PROGRAM.cheapest(costs)
     } else {
         let factors = subset_factors(row);
         subset_program(N).with_factors(&factors).cheapest(costs)
     }
+}
+
+/// The product with a 4×4 involution that has an entry of 1, such as Scheme 1, in four products that all
+/// run side by side.
+///
+/// Let that entry be number `one`, and the others a, b and c. They sum to zero, so output i is
+/// x\[i + one\] + row\[a\]·(x\[i + a\] + x\[i + c\]) + row\[b\]·(x\[i + b\] + x\[i + c\]), where the indices
+/// are added by XOR. Each of those products serves two outputs.
+const fn by_pairs(row: &[u8]) -> Option<Program> {
+    let mut one = 0;
+    while one < row.len() && row[one] != 1 {
+        one += 1;
+    }
+    if row.len() != 4 || one == 4 {
+        return None;
+    }
+    let (mut program, c) = (Program::new(4), one ^ 3);
+    let mut products = [[0; 4]; 2];
+    let mut at = 0;
+    while at < 8 {
+        let (kind, i) = (at % 2, at / 2);
+        let entry = one ^ (1 + kind);
+        let partner = i ^ entry ^ c;
+        products[kind][i] = if partner < i {
+            products[kind][partner]
+        } else {
+            let sum = program.add((i ^ entry) as Signal, (i ^ c) as Signal);
+            program.scale(row[entry], sum)
+        };
+        at += 1;
+    }
+    let outputs = tabulate!(4, 0, |i| {
+        let sum = program.add((i ^ one) as Signal, products[0][i]);
+        program.add(sum, products[1][i])
+    });
+    program.set_outputs(&outputs);
+    Some(program)
 }
 
 /// Whether a program for a Hadamard or circulant matrix is that of this one. Its first column tells.
@@ -71,24 +110,6 @@ pub fn mix_column<M: Fixed<N>, L: Lanes, const N: usize>(
         #[inline(always)]
         move || {
             program::run::<Column<M, L::Products, N>, _, N, N>(&mut OnLanes(lanes), input, output)
-        },
-    );
-}
-
-/// The product with `input`, whose bytes may be [mapped](Lanes::KEEPS_MAPPED). One copy of the code
-/// serves both cases.
-#[inline(always)]
-pub fn mix_mapped_column<M: Fixed<N>, L: Lanes, const N: usize>(
-    lanes: L,
-    mapped: bool,
-    input: &[L::Bytes; N],
-    output: &mut [L::Bytes; N],
-) {
-    lanes.once_in_debug(
-        #[inline(always)]
-        move || {
-            let machine = &mut OnMapped(lanes, mapped);
-            program::run::<Column<M, L::Products, N>, _, N, N>(machine, input, output)
         },
     );
 }

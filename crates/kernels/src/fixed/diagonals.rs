@@ -163,7 +163,7 @@ pub fn mix<M: Fixed<N>, L: WholeBlocks, const N: usize>(lanes: L, x: L::Bytes) -
 }
 
 /// The S-box, ShiftRows if `shift`, and the matrix, in the least time for one value. `inverse`
-/// inverts the first two. The key is added [where the back end adds keys](hadamix_gf256::lanes::Lanes::FOLDS_KEYS).
+/// inverts the first two. The key is added [where the back end adds keys](WholeBlocks::folds_key).
 #[inline(always)]
 pub fn round<M: Fixed<N>, L: WholeBlocks, const N: usize>(
     lanes: L,
@@ -173,13 +173,13 @@ pub fn round<M: Fixed<N>, L: WholeBlocks, const N: usize>(
     key: L::Bytes,
 ) -> L::Bytes {
     if L::Products::IS_INSTRUCTION && !inverse {
-        // Each product is part of its own S-box instruction, which shortens the chain.
-        return sum_terms::<L, N>(
+        return sum_scaled_sboxes(
             lanes,
-            key ^ lanes.splat(AFFINE_CONSTANT),
+            &M::ROW,
+            x,
+            key,
             #[inline(always)]
-            |k| {
-                let term = lanes.sub_linear_scaled(M::ROW[k], x);
+            |k, term| {
                 diagonal(
                     M::CIRCULANT,
                     k,
@@ -188,7 +188,7 @@ pub fn round<M: Fixed<N>, L: WholeBlocks, const N: usize>(
             },
         );
     }
-    let [before, after] = lanes.place_key(key);
+    let [before, after] = lanes.place_key(inverse, key);
     if Sum::<M, L, N>::BY_TERMS {
         Sum::<M, L, N>::by_terms(lanes, lanes.substitute(inverse, shift, x, before), after)
     } else {
@@ -197,24 +197,40 @@ pub fn round<M: Fixed<N>, L: WholeBlocks, const N: usize>(
     }
 }
 
-/// The S-box and the matrix in the fewest instructions, for when other values hide the wait.
+/// A round of encryption with the shortest chain on GFNI: each product is part of its own S-box
+/// instruction, and all of them run side by side. `place` moves the bytes that `row[k]` has multiplied
+/// to where they are summed. The row is public, and sums to 1.
 #[inline(always)]
-pub fn round_by_bits<M: Fixed<N>, L: WholeBlocks, const N: usize>(
+pub fn sum_scaled_sboxes<L: WholeBlocks, const N: usize>(
     lanes: L,
+    row: &[u8; N],
     x: L::Bytes,
+    key: L::Bytes,
+    place: impl Fn(usize, L::Bytes) -> L::Bytes,
 ) -> L::Bytes {
-    let offset = lanes.splat(Sum::<M, L, N>::OFFSET);
-    Sum::<M, L, N>::by_bits(lanes, lanes.substitute(false, false, x, offset))
+    // The constants of an even number of S-boxes cancel, so the key brings the one that is due.
+    sum_terms::<L, N>(
+        lanes,
+        key ^ lanes.splat(AFFINE_CONSTANT),
+        #[inline(always)]
+        |k| place(k, lanes.sub_scaled(row[k], x)),
+    )
 }
 
-/// `addend` plus the `N` terms, as a tree of three-way sums: the form with the least latency.
+/// `addend` plus the `N` terms, in three-way sums, and with the least latency.
 #[inline(always)]
 pub fn sum_terms<L: WholeBlocks, const N: usize>(
     lanes: L,
     addend: L::Bytes,
     term: impl Fn(usize) -> L::Bytes,
 ) -> L::Bytes {
-    // A queue: each step takes three values from the front and puts their sum at the back.
+    // GFNI gives two terms a cycle, so a chain keeps up with them, and adds only one step after the last.
+    if const { L::Products::IS_INSTRUCTION && N <= 8 } {
+        let mut sum = addend;
+        unroll!(PAIR in N / 2, at most 8 => { sum = lanes.xor3(sum, term(2 * PAIR), term(2 * PAIR + 1)) });
+        return sum;
+    }
+    // A tree, as a queue: each step takes three values from the front and puts their sum at the back.
     let a = addend;
     let mut queue = [
         a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a,

@@ -33,25 +33,6 @@ impl<L: Lanes> Machine for OnLanes<L> {
     }
 }
 
-/// The same, on bytes that are [mapped](Lanes::KEEPS_MAPPED) if the flag is set.
-pub(super) struct OnMapped<L>(pub(super) L, pub(super) bool);
-
-impl<L: Lanes> Machine for OnMapped<L> {
-    type Element = L::Bytes;
-
-    const MOST_IN_LINE: usize = OnLanes::<L>::MOST_IN_LINE;
-
-    #[inline(always)]
-    fn add(&mut self, a: &L::Bytes, b: &L::Bytes) -> L::Bytes {
-        *a ^ *b
-    }
-
-    #[inline(always)]
-    fn scale(&mut self, factor: u8, x: &L::Bytes) -> L::Bytes {
-        self.0.scale_mapped(self.1, factor, x)
-    }
-}
-
 /// Lanes as the [`Machine`] of a program whose factors are secret. Each factor that the program names
 /// is an index into the list given here.
 pub struct WithSecrets<'a, L: Lanes>(pub L, pub &'a [L::Secret]);

@@ -5,14 +5,12 @@ mod bit_planes;
 mod planes;
 mod vectors;
 
-use cipher::InOutBuf;
 use hadamix_gf256::lanes::{Lanes, MapsBytes};
 
+use crate::batch::Batches;
 pub use bit_planes::BitPlanes;
 pub use planes::{gather_word, scatter_word};
 pub use vectors::rotate_indices;
-
-const NOT_MAPPED: &str = "this back end does not keep bytes mapped";
 
 /// One batch.
 pub type State<L> = [<L as Lanes>::Bytes; 16];
@@ -35,8 +33,14 @@ pub trait Sliced: MapsBytes {
     /// One byte of a round key, in every lane.
     fn key_byte(self, key: &Self::Key, index: usize) -> Self::Bytes;
 
-    /// Transposes a batch in, and adds `key` to each block. Then it may be [mapped](Lanes::KEEPS_MAPPED).
-    fn slice(self, blocks: &[u8], key: &[u8; 16], mapped: bool, state: &mut State<Self>);
+    /// Transposes in batch number `index` of those that are left, and adds `key` to each block.
+    fn slice(
+        self,
+        batches: &Batches<'_, '_>,
+        index: usize,
+        key: &[u8; 16],
+        state: &mut State<Self>,
+    );
 
     /// As [`slice`](Self::slice), on the big-endian counters from `first` on, which are public.
     fn counters(self, first: u128, key: &[u8; 16], state: &mut State<Self>);
@@ -51,30 +55,13 @@ pub trait Sliced: MapsBytes {
         to: &mut State<Self>,
     );
 
-    /// Prepares a key for a mapped batch.
-    fn spread_mapped_key(self, _key: &[u8; 16]) -> Self::Key {
-        unreachable!("{NOT_MAPPED}")
-    }
-
-    /// The inverse S-box and, if `SHIFT`, the inverse of ShiftRows, on a mapped batch. After the `last`
-    /// one the batch is plain again.
-    fn sub_mapped<const SHIFT: bool>(
-        self,
-        _last: bool,
-        _from: &State<Self>,
-        _to: &mut State<Self>,
-    ) {
-        unreachable!("{NOT_MAPPED}")
-    }
-
-    /// Transposes a batch out, after `rounds` calls of [`sub_sliced`](Self::sub_sliced). With
-    /// `add_input`, the output is the sum of the batch and the input.
+    /// Transposes out the next batch, after `rounds` calls of [`sub_sliced`](Self::sub_sliced). In counter
+    /// mode, the output is the sum of the batch and the input.
     fn unslice(
         self,
         state: &mut State<Self>,
         inverse: bool,
         rounds: usize,
-        add_input: bool,
-        blocks: InOutBuf<'_, '_, u8>,
+        batches: &mut Batches<'_, '_>,
     );
 }

@@ -9,6 +9,7 @@ use cipher::InOutBuf;
 use hadamix_gf256::lanes::{Lanes, Planes, patterns::shift_rows, transpose_bits};
 
 use super::{BitPlanes, Sliced, State};
+use crate::batch::Batches;
 
 /// The 64 bit planes of a word, which `of_block` gives for each of 64 blocks.
 #[inline(always)]
@@ -74,9 +75,15 @@ impl Sliced for BitPlanes {
     }
 
     #[inline]
-    fn slice(self, blocks: &[u8], key: &[u8; 16], _: bool, state: &mut State<Self>) {
+    fn slice(
+        self,
+        batches: &Batches<'_, '_>,
+        index: usize,
+        key: &[u8; 16],
+        state: &mut State<Self>,
+    ) {
         BitPlanes.apart(move || {
-            let blocks = &blocks.as_chunks().0[..64];
+            let blocks = &batches.input(index * 16 * 64).as_chunks().0[..64];
             gather(|i| u128::from_le_bytes(blocks[i]), key, state);
         });
     }
@@ -102,14 +109,8 @@ impl Sliced for BitPlanes {
     }
 
     #[inline]
-    fn unslice(
-        self,
-        state: &mut State<Self>,
-        _: bool,
-        _: usize,
-        add_input: bool,
-        mut blocks: InOutBuf<'_, '_, u8>,
-    ) {
+    fn unslice(self, state: &mut State<Self>, _: bool, _: usize, batches: &mut Batches<'_, '_>) {
+        let (add_input, mut blocks) = (batches.counter().is_some(), batches.next(16 * 64));
         BitPlanes.apart(move || {
             for (half, bytes) in state.as_chunks::<8>().0.iter().enumerate() {
                 let planes = &mut from_fn(|bit| bytes[bit / 8].0[bit % 8]);

@@ -1,6 +1,7 @@
 //! A batch in vector registers.
 
-use cipher::InOutBuf;
+use core::hint::black_box;
+
 use hadamix_gf256::{
     lanes::{
         Packed, Register, Vector,
@@ -11,6 +12,7 @@ use hadamix_gf256::{
 };
 
 use super::{Sliced, State};
+use crate::batch::Batches;
 
 /// Each byte of a round key four times, as [`Register::fill`] takes it.
 #[derive(Clone, Copy, Default)]
@@ -47,15 +49,10 @@ impl<V: Vector> Sliced for V {
     }
 
     #[inline(always)]
-    fn slice(self, blocks: &[u8], key: &[u8; 16], mapped: bool, state: &mut State<V>) {
-        let blocks = &blocks[..16 * Self::BLOCKS];
+    fn slice(self, batches: &Batches<'_, '_>, index: usize, key: &[u8; 16], state: &mut State<V>) {
         let key = self.splat(0).broadcast(key);
-        unroll!(I in 16 => {
-            state[I] = key.load(&blocks[I * Self::BLOCKS..]) ^ key;
-        });
-        if const { V::KEEPS_MAPPED } && mapped {
-            unroll!(I in 16 => { state[I] = self.map(state[I]) });
-        }
+        batches.load(index, state);
+        unroll!(I in 16 => { state[I] = state[I] ^ key });
         transpose(self, state);
     }
 
@@ -71,14 +68,18 @@ impl<V: Vector> Sliced for V {
             first >> 8,
             first.wrapping_add(Self::BLOCKS as u128 - 1) >> 8,
         ];
-        let upper = spread(zero.broadcast(&(last << 8).to_be_bytes()) ^ zero.broadcast(key));
-        unroll!(I in 16 => { state[I] = self.key_byte(&upper, I) });
+        // Filling a register from memory is free. Left to itself, the optimiser would shuffle each byte
+        // out of the register that it came from.
+        let upper = &spread(zero.broadcast(&(last << 8).to_be_bytes()) ^ zero.broadcast(key));
+        let upper = black_box(upper);
+        unroll!(I in 16 => { state[I] = self.key_byte(upper, I) });
         state[15] = state[15] ^ last_bytes;
         if first != last {
             let before_carry = last_bytes.top_bits();
-            let changes = spread(zero.broadcast(&((first ^ last) << 8).to_be_bytes()));
+            let changes = &spread(zero.broadcast(&((first ^ last) << 8).to_be_bytes()));
+            let changes = black_box(changes);
             for (i, value) in state[..15].iter_mut().enumerate() {
-                *value = *value ^ (before_carry & self.key_byte(&changes, i));
+                *value = *value ^ (before_carry & self.key_byte(changes, i));
             }
         }
     }
@@ -99,7 +100,7 @@ impl<V: Vector> Sliced for V {
                         // LLVM would move all those loads in front of the branch, and spill them.
                         let i = if INVERSE && !SHIFT { 15 - STEP } else { STEP };
                         let x = from[const { order::<INVERSE, SHIFT>()[if INVERSE && !SHIFT { 15 - STEP } else { STEP }] as usize }];
-                        to[i] = self.bare_sbox(INVERSE, x, if V::FOLDS_KEYS { self.key_byte(key, i) } else { x });
+                        to[i] = self.bare_sbox(INVERSE, x, self.key_byte(key, i));
                     });
                 },
             );
@@ -109,48 +110,26 @@ impl<V: Vector> Sliced for V {
     }
 
     #[inline(always)]
-    fn spread_mapped_key(self, key: &[u8; 16]) -> SpreadKey {
-        spread(self.map(self.splat(0).broadcast(key)))
-    }
-
-    #[inline(always)]
-    fn sub_mapped<const SHIFT: bool>(self, last: bool, from: &State<V>, to: &mut State<V>) {
-        self.once(
-            #[inline(always)]
-            move || {
-                unroll!(I in 16 => {
-                    let x = from[const { order::<true, SHIFT>()[I] as usize }];
-                    to[I] = self.inverse_sbox_of_mapped(last, x);
-                });
-            },
-        );
-    }
-
-    #[inline(always)]
     fn unslice(
         self,
         state: &mut State<V>,
         inverse: bool,
         rounds: usize,
-        add_input: bool,
-        mut blocks: InOutBuf<'_, '_, u8>,
+        batches: &mut Batches<'_, '_>,
     ) {
         // The ShiftRows in an AES instruction has only reordered the lanes. After the transposition
         // that is an order of registers, which costs nothing to undo.
         let shifts = if inverse { 3 * rounds } else { rounds };
-        let places = shift_rows_times(if V::FOLDS_KEYS { shifts } else { 0 });
-        assert!(blocks.len() == 16 * Self::BLOCKS);
+        // ShiftRows moves register i by 4·(i mod 4) places each time.
+        let step = if V::FOLDS_KEYS { 4 * shifts } else { 0 };
         transpose(self, state);
-        if add_input {
-            let input = blocks.get_in();
-            unroll!(I in 16 => {
-                state[I] = state[I] ^ state[I].load(&input[places[I] as usize % 16 * Self::BLOCKS..]);
-            });
-        }
-        let output = blocks.get_out();
-        unroll!(I in 16 => {
-            state[I].store(&mut output[places[I] as usize % 16 * Self::BLOCKS..]);
-        });
+        batches.store_next(
+            state,
+            #[inline(always)]
+            |i| i + i % 4 * step,
+            #[inline(always)]
+            |i| i + i % 4 * 3 * step,
+        );
     }
 }
 

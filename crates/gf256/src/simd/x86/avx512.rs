@@ -7,7 +7,7 @@ use core::mem::transmute;
 #[cfg(hadamix_model)]
 use super::model::*;
 use super::{
-    gfni::{CONSTANT, Gfni, GfniRegister, INVERSE_AFFINE, PARITY, SCALED_AFFINE},
+    gfni::{CONSTANT, Gfni, GfniRegister, PARITY},
     xmm::{Xmm, exchange_pattern},
 };
 use crate::{
@@ -120,16 +120,9 @@ impl RawRegister for Zmm {
 impl GfniRegister for Zmm {
     intrinsics! {
         fn multiply(self, other: Self) -> Self { Self(_mm512_gf2p8mul_epi8(self.0, other.0)) }
-        fn map(self, matrices: Self) -> Self { Self(_mm512_gf2p8affine_epi64_epi8::<0>(self.0, matrices.0)) }
-        fn map_by(self, matrix: i64) -> Self { self.map(Self(_mm512_set1_epi64(matrix))) }
-        fn undo_affine(self) -> Self {
-            Self(_mm512_gf2p8affine_epi64_epi8::<5>(self.0, _mm512_set1_epi64(INVERSE_AFFINE)))
-        }
+        fn map(self, matrix: i64) -> Self { Self(_mm512_gf2p8affine_epi64_epi8::<0>(self.0, _mm512_set1_epi64(matrix))) }
         fn invert_then_map(self, matrix: i64) -> Self {
-            Self(_mm512_gf2p8affineinv_epi64_epi8::<0>(self.0, _mm512_set1_epi64(matrix)))
-        }
-        fn forward_sbox(self) -> Self {
-            Self(_mm512_gf2p8affineinv_epi64_epi8::<CONSTANT>(self.0, _mm512_set1_epi64(SCALED_AFFINE[1])))
+            Self(_mm512_gf2p8affineinv_epi64_epi8::<CONSTANT>(self.0, _mm512_set1_epi64(matrix)))
         }
         fn xor3<I>(self, _: I, b: Self, c: Self) -> Self { Self(_mm512_ternarylogic_epi64::<PARITY>(self.0, b.0, c.0)) }
     }

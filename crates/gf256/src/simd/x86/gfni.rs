@@ -1,5 +1,9 @@
-//! The `gfni` back end: 256-bit registers with GFNI, on which the S-box is one instruction and a
-//! product one more. `avx512` shares this arithmetic.
+//! The `gfni` back end: 256-bit registers with GFNI, on which a product is one instruction. `avx512`
+//! shares this arithmetic.
+//!
+//! There are two S-boxes, of one instruction each. The last round of AES also adds a key, and inverts
+//! as quickly, so batches use that. GFNI's own also multiplies by a constant, which shortens a round on
+//! a single block.
 
 #[cfg(not(hadamix_model))]
 use core::arch::x86_64::*;
@@ -11,7 +15,7 @@ use super::{xmm::Xmm, ymm::Ymm};
 use crate::{
     lanes::{ByInstruction, ByteMap, Lanes, MapsBytes, WholeBlocks},
     multiply::peasant,
-    sbox::{AFFINE_CONSTANT, affine_linear, inverse_affine_linear},
+    sbox::{AFFINE_CONSTANT, affine_linear},
     simd::{
         AesRound, Vector,
         instruction_set::{Assume, InstructionSet, RawRegister},
@@ -48,13 +52,15 @@ impl<I: Assume, R> Assume for Gfni<I, R> {
 /// The instructions at one width, for [`Gfni`] alone. A matrix is in the form of [`bit_matrix`].
 pub(super) trait GfniRegister: RawRegister<Narrow = Xmm> {
     fn multiply(self, other: Self) -> Self;
-    /// Through the matrix in each word of `matrices`.
-    fn map(self, matrices: Self) -> Self;
-    fn map_by(self, matrix: i64) -> Self;
-    /// The inverse of the S-box's affine map.
-    fn undo_affine(self) -> Self;
+    /// Puts each byte through `matrix`.
+    fn map(self, matrix: i64) -> Self;
+    /// Inverts each byte, puts it through `matrix`, and adds the S-box's constant.
     fn invert_then_map(self, matrix: i64) -> Self;
-    fn forward_sbox(self) -> Self;
+
+    #[inline(always)]
+    fn rotate_with_avx2(self, counts: [u32; 2]) -> Self {
+        self.rotate_words(counts)
+    }
 
     #[inline(always)]
     fn xor3<I: InstructionSet>(self, _: I, b: Self, c: Self) -> Self {
@@ -72,37 +78,23 @@ const fn bit_matrix(images: [u8; 8]) -> i64 {
     matrix
 }
 
-/// For each factor, the bit matrix of a map that is linear in that factor.
-macro_rules! for_each_factor {
-    (|$factor:ident, $byte:ident| $image:expr) => {{
-        // Only the matrices of single bits have to be worked out.
-        let (mut matrices, mut at) = ([0; 256], 1_usize);
-        while at < 256 {
-            matrices[at] = match at & (at - 1) {
-                0 => bit_matrix(tabulate!(8, 0, |bit| {
-                    let ($factor, $byte) = (at as u8, 1 << bit);
-                    $image
-                })),
-                rest => matrices[rest] ^ matrices[at ^ rest],
-            };
-            at += 1;
-        }
-        matrices
-    }};
-}
+/// For each factor, the bit matrix of the S-box's linear map followed by the product with that factor.
+const SCALED_AFFINE: &[i64; 256] = &{
+    // The matrix is linear in the factor, so only those of single bits have to be worked out.
+    let (mut matrices, mut factor) = ([0; 256], 1_usize);
+    while factor < 256 {
+        matrices[factor] = match factor & (factor - 1) {
+            0 => bit_matrix(tabulate!(8, 0, |bit| peasant(
+                affine_linear(1 << bit),
+                factor as u8
+            ))),
+            rest => matrices[rest] ^ matrices[factor ^ rest],
+        };
+        factor += 1;
+    }
+    matrices
+};
 
-/// The S-box's linear map, followed by the product with a factor.
-pub(super) const SCALED_AFFINE: &[i64; 256] =
-    &for_each_factor!(|factor, x| peasant(affine_linear(x), factor));
-
-/// The product with a factor, of plain bytes and of mapped ones.
-const PRODUCTS: &[[i64; 256]; 2] = &[
-    for_each_factor!(|factor, x| peasant(x, factor)),
-    for_each_factor!(|factor, x| inverse_affine_linear(peasant(affine_linear(x), factor))),
-];
-const IDENTITY: i64 = bit_matrix([1, 2, 4, 8, 16, 32, 64, 128]);
-pub(super) const INVERSE_AFFINE: i64 =
-    bit_matrix(tabulate!(8, 0, |bit| inverse_affine_linear(1 << bit)));
 pub(super) const CONSTANT: i32 = AFFINE_CONSTANT as i32;
 /// The truth table of a ^ b ^ c.
 pub(super) const PARITY: i32 = 0x96;
@@ -112,7 +104,7 @@ impl<I: InstructionSet, R: GfniRegister> Lanes for Gfni<I, R> {
     type Secret = R;
     type Products = ByInstruction;
 
-    const KEEPS_MAPPED: bool = true;
+    const FOLDS_KEYS: bool = true;
 
     #[inline(always)]
     fn apart<T>(self, work: impl FnOnce() -> T) -> T {
@@ -141,11 +133,6 @@ impl<I: InstructionSet, R: GfniRegister> Lanes for Gfni<I, R> {
     }
 
     #[inline(always)]
-    fn scale_mapped(self, mapped: bool, factor: u8, x: &R) -> R {
-        x.map_by(PRODUCTS[mapped as usize][factor as usize])
-    }
-
-    #[inline(always)]
     fn secret(self, factor: u8) -> R {
         self.splat(factor)
     }
@@ -158,13 +145,12 @@ impl<I: InstructionSet, R: GfniRegister> Lanes for Gfni<I, R> {
 
 impl<I: InstructionSet, R: GfniRegister> MapsBytes for Gfni<I, R> {
     fn byte_map(images: [u8; 8]) -> ByteMap {
-        let matrix = u128::from(bit_matrix(images) as u64);
-        [(matrix << 64 | matrix).to_le_bytes(); 2]
+        [u128::from(bit_matrix(images) as u64).to_le_bytes(); 2]
     }
 
     #[inline(always)]
     fn map_bytes(self, map: &ByteMap, x: &R) -> R {
-        x.map(x.broadcast(&map[0]))
+        x.map(u128::from_le_bytes(map[0]) as i64)
     }
 }
 
@@ -176,8 +162,11 @@ impl<I: InstructionSet, R: GfniRegister> WholeBlocks for Gfni<I, R> {
 
     #[inline(always)]
     fn substitute(self, inverse: bool, shift: bool, x: R, addend: R) -> R {
-        let x = self.bare_sbox(inverse, x, addend);
-        (if shift { x.shift_rows(inverse) } else { x }) ^ addend
+        match (inverse, shift) {
+            (_, true) => self.bare_sbox(inverse, x, addend),
+            (true, false) => self.bare_sbox(true, x.shift_rows(false), addend),
+            (false, false) => self.sub_scaled(1, x) ^ addend,
+        }
     }
 
     #[inline(always)]
@@ -186,8 +175,13 @@ impl<I: InstructionSet, R: GfniRegister> WholeBlocks for Gfni<I, R> {
     }
 
     #[inline(always)]
-    fn sub_linear_scaled(self, factor: u8, x: R) -> R {
+    fn sub_scaled(self, factor: u8, x: R) -> R {
         x.invert_then_map(SCALED_AFFINE[factor as usize])
+    }
+
+    #[inline(always)]
+    fn rotate_words(self, x: R, counts: [u32; 2]) -> R {
+        x.rotate_with_avx2(counts)
     }
 }
 
@@ -208,38 +202,30 @@ impl<I: InstructionSet, R: GfniRegister> Vector for Gfni<I, R> {
     }
 
     #[inline(always)]
-    fn bare_sbox(self, inverse: bool, x: R, _: R) -> R {
-        if inverse {
-            x.undo_affine().invert_then_map(IDENTITY)
-        } else {
-            x.forward_sbox()
-        }
-    }
-
-    #[inline(always)]
-    fn map(self, x: R) -> R {
-        x.undo_affine()
-    }
-
-    #[inline(always)]
-    fn inverse_sbox_of_mapped(self, last: bool, x: R) -> R {
-        x.invert_then_map(if last { IDENTITY } else { INVERSE_AFFINE })
+    fn bare_sbox(self, inverse: bool, x: R, key: R) -> R {
+        self.aes_round(
+            AesRound {
+                inverse,
+                last: true,
+            },
+            x,
+            key,
+        )
     }
 }
 
 impl GfniRegister for Xmm {
     intrinsics! {
         fn multiply(self, other: Self) -> Self { Self(_mm_gf2p8mul_epi8(self.0, other.0)) }
-        fn map(self, matrices: Self) -> Self { Self(_mm_gf2p8affine_epi64_epi8::<0>(self.0, matrices.0)) }
-        fn map_by(self, matrix: i64) -> Self { self.map(Self(_mm_set1_epi64x(matrix))) }
-        fn undo_affine(self) -> Self {
-            Self(_mm_gf2p8affine_epi64_epi8::<5>(self.0, _mm_set1_epi64x(INVERSE_AFFINE)))
-        }
+        fn map(self, matrix: i64) -> Self { Self(_mm_gf2p8affine_epi64_epi8::<0>(self.0, _mm_set1_epi64x(matrix))) }
         fn invert_then_map(self, matrix: i64) -> Self {
-            Self(_mm_gf2p8affineinv_epi64_epi8::<0>(self.0, _mm_set1_epi64x(matrix)))
+            Self(_mm_gf2p8affineinv_epi64_epi8::<CONSTANT>(self.0, _mm_set1_epi64x(matrix)))
         }
-        fn forward_sbox(self) -> Self {
-            Self(_mm_gf2p8affineinv_epi64_epi8::<CONSTANT>(self.0, _mm_set1_epi64x(SCALED_AFFINE[1])))
+        fn rotate_with_avx2(self, counts: [u32; 2]) -> Self {
+            // With AVX-512 the optimiser makes one instruction of these.
+            let [even, odd] = [i64::from(counts[0]), i64::from(counts[1])];
+            let left = _mm_sllv_epi64(self.0, _mm_set_epi64x(odd, even));
+            Self(_mm_or_si128(left, _mm_srlv_epi64(self.0, _mm_set_epi64x(64 - odd, 64 - even))))
         }
         fn xor3<I>(self, _: I, b: Self, c: Self) -> Self {
             if I::TERNARY_LOGIC { Self(_mm_ternarylogic_epi64::<PARITY>(self.0, b.0, c.0)) } else { self ^ b ^ c }
@@ -250,16 +236,9 @@ impl GfniRegister for Xmm {
 impl GfniRegister for Ymm {
     intrinsics! {
         fn multiply(self, other: Self) -> Self { Self(_mm256_gf2p8mul_epi8(self.0, other.0)) }
-        fn map(self, matrices: Self) -> Self { Self(_mm256_gf2p8affine_epi64_epi8::<0>(self.0, matrices.0)) }
-        fn map_by(self, matrix: i64) -> Self { self.map(Self(_mm256_set1_epi64x(matrix))) }
-        fn undo_affine(self) -> Self {
-            Self(_mm256_gf2p8affine_epi64_epi8::<5>(self.0, _mm256_set1_epi64x(INVERSE_AFFINE)))
-        }
+        fn map(self, matrix: i64) -> Self { Self(_mm256_gf2p8affine_epi64_epi8::<0>(self.0, _mm256_set1_epi64x(matrix))) }
         fn invert_then_map(self, matrix: i64) -> Self {
-            Self(_mm256_gf2p8affineinv_epi64_epi8::<0>(self.0, _mm256_set1_epi64x(matrix)))
-        }
-        fn forward_sbox(self) -> Self {
-            Self(_mm256_gf2p8affineinv_epi64_epi8::<CONSTANT>(self.0, _mm256_set1_epi64x(SCALED_AFFINE[1])))
+            Self(_mm256_gf2p8affineinv_epi64_epi8::<CONSTANT>(self.0, _mm256_set1_epi64x(matrix)))
         }
     }
 }

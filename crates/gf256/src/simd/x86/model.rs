@@ -3,7 +3,8 @@
 //! CPU that has only AVX2. **It is slow, and not constant-time.**
 
 pub(super) use core::arch::x86_64::{
-    __m128i, __m256i, __m512i, _mm_set1_epi64x, _mm256_set1_epi64x,
+    __m128i, __m256i, __m512i, _mm_or_si128, _mm_set_epi64x, _mm_set1_epi64x, _mm_sllv_epi64,
+    _mm_srlv_epi64, _mm256_set1_epi64x,
 };
 use core::{
     arch::x86_64::{

@@ -4,7 +4,7 @@
 use hadamix_gf256::program::{Program, Step::*};
 
 #[rustfmt::skip]
-pub(super) const PROGRAMS: &[Program] = &[
+pub(in crate::fixed) const PROGRAMS: &[Program] = &[
     // MixColumns: 3 doublings and 11 sums.
     Program::square(&[
         Add(0, 1), Add(2, 0), Add(2, 3), Add(3, 4), Add(7, 5), Double(4), Double(5),
