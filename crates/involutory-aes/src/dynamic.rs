@@ -10,6 +10,7 @@ use hadamix_kernels::traits::{Cipher, Decrypts, Encrypts, Mode};
 
 use crate::{
     Backend, Error, Layer, Scheme, WeakCipher,
+    involution::WithInvolution,
     kernels::Kernels,
     key_expansion::Key,
     keyed::{OneWayCipher, platform},
@@ -79,7 +80,7 @@ impl DynAes {
     fn in_direction<const INVERSE: bool>(&self, cipher: &OneWayCipher, mode: impl Mode<U16>) {
         match self.scheme {
             Scheme::Aes => mode.run(StandardAes::<INVERSE>(cipher)),
-            _ => mode.run(cipher),
+            _ => mode.run(WithInvolution::<INVERSE>(cipher)),
         }
     }
 }
@@ -190,14 +191,14 @@ impl SecretMatrixAes {
 impl Encrypts for SecretMatrixAes {
     #[inline(always)]
     fn encrypting(&self, mode: impl Mode<U16>) {
-        mode.run(&self.encrypt);
+        mode.run(WithInvolution::<false>(&self.encrypt));
     }
 }
 
 impl Decrypts for SecretMatrixAes {
     #[inline(always)]
     fn decrypting(&self, mode: impl Mode<U16>) {
-        mode.run(&self.decrypt);
+        mode.run(WithInvolution::<true>(&self.decrypt));
     }
 }
 

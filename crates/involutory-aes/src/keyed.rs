@@ -25,7 +25,7 @@ pub(crate) struct OneWayCipher {
     /// stack and copy it. That adds a third to the time of making a key.
     #[cfg(target_pointer_width = "64")]
     _filler: usize,
-    kernels: &'static Kernels,
+    pub(crate) kernels: &'static Kernels,
 }
 
 impl OneWayCipher {
@@ -94,7 +94,7 @@ impl OneWayCipher {
 
 impl batch::Kernels<16> for &OneWayCipher {
     #[inline(always)]
-    fn batches(self, batches: &mut Batches<'_>) {
+    fn batches(self, batches: &mut Batches<'_, '_>) {
         (self.kernels.batches)(&self.schedule, batches);
     }
 
@@ -103,8 +103,8 @@ impl batch::Kernels<16> for &OneWayCipher {
         let Some(shape) = self.schedule.platform.shape() else {
             return 9;
         };
-        // Measured. A pass is slowest beside a batch where the S-box is an AES instruction.
-        let passes = match (shape.folds_keys, self.kernels.size) {
+        // Measured. A pass is slowest beside a batch with AES instructions but no GFNI.
+        let passes = match (shape.has_aes && !shape.multiplies, self.kernels.size) {
             (true, ..=4) => 4,
             (true, 8) => 3,
             (true, _) => 2,

@@ -2,7 +2,10 @@
 
 use hadamix_gf256::lanes::Platform;
 
-use crate::key_expansion::{Key, RoundKeys};
+use crate::{
+    kernels::UnfoldedKeys,
+    key_expansion::{Key, RoundKeys},
+};
 
 /// Decryption is FIPS-197's equivalent inverse cipher, so its rounds have the shape of encryption's.
 #[derive(Clone)]
@@ -21,6 +24,7 @@ pub(crate) struct Schedule {
     /// The row of a matrix given at run time, and its `subset_factors`; otherwise zero.
     pub(crate) row: [u8; 16],
     pub(crate) factors: [u8; 16],
+    pub(crate) unfolded: UnfoldedKeys,
 }
 
 impl Schedule {
@@ -29,6 +33,7 @@ impl Schedule {
     pub(crate) fn blank(platform: Platform) -> Self {
         Self {
             keys: RoundKeys::default(),
+            unfolded: UnfoldedKeys::none(),
             row: [0; 16],
             factors: [0; 16],
             rounds: 0,
@@ -109,6 +114,7 @@ impl Schedule {
     fn wipe(&mut self) {
         use zeroize::Zeroize;
         self.keys.zeroize();
+        self.unfolded.wipe();
         self.row.zeroize();
         self.factors.zeroize();
     }
@@ -129,6 +135,7 @@ mod tests {
     fn wiping_clears_every_secret() {
         let mut schedule = Schedule {
             keys: [[0xa5; 16]; 15],
+            unfolded: UnfoldedKeys::none(),
             row: [1; 16],
             factors: [2; 16],
             rounds: 14,
@@ -136,7 +143,9 @@ mod tests {
             shift_rows: false,
             platform: Platform::detect(),
         };
+        schedule.unfolded.set(&schedule.keys);
         schedule.wipe();
+        assert!(schedule.unfolded.get().iter().all(|key| *key == [0; 16]));
         assert_eq!(schedule.keys, RoundKeys::default());
         assert_eq!([schedule.row, schedule.factors], [[0; 16]; 2]);
     }

@@ -9,6 +9,7 @@ use hadamix_kernels::traits::{Cipher, Decrypts, Encrypts, Mode, in_place};
 use crate::{
     Backend, BackendError, Diffusion, WeakCipher,
     diffusion::diffuses_fully,
+    involution::WithInvolution,
     key_expansion::Key,
     keyed::{OneWayCipher, platform},
     standard::StandardAes,
@@ -97,7 +98,7 @@ macro_rules! one_way {
                 if const { M::IS_STANDARD.0 } {
                     mode.run(StandardAes::<$inverse>(&self.cipher))
                 } else {
-                    mode.run(&self.cipher)
+                    mode.run(WithInvolution::<$inverse>(&self.cipher))
                 }
             }
 

@@ -5,7 +5,11 @@ use super::{
     instruction_set::Assume,
     select::{WithLanes, select},
 };
-use crate::{Backend, BackendError, lanes::Packed, unroll};
+use crate::{
+    Backend, BackendError,
+    lanes::{Packed, Products},
+    unroll,
+};
 
 /// Work that can be done on any back end.
 ///
@@ -45,6 +49,8 @@ pub struct Shape {
     pub has_aes: bool,
     /// See [`Lanes::FOLDS_KEYS`](crate::lanes::Lanes::FOLDS_KEYS).
     pub folds_keys: bool,
+    /// Whether a product is one instruction, as with GFNI.
+    pub multiplies: bool,
 }
 
 /// Finds out whether a back end can run here.
@@ -83,6 +89,7 @@ impl WithLanes for FindShape {
             register_bytes: Wide::Bytes::BYTES,
             has_aes: Wide::HAS_AES,
             folds_keys: Wide::FOLDS_KEYS,
+            multiplies: Wide::Products::IS_INSTRUCTION,
         })
     }
 
