@@ -17,7 +17,6 @@ mod matrix;
 pub mod mix_column;
 pub mod multiply;
 pub mod named;
-mod portable;
 pub mod program;
 pub mod reed_solomon;
 mod sbox;

@@ -1,6 +1,6 @@
 //! MixColumn on a 32-bit word by rotations, after Grzegorz Kraszewski's PowerPC notes.
 //!
-//! A column is a big-endian word: row 0 is the top byte. All three functions are constant-time.
+//! A column is a big-endian word: row 0 is the top byte. All the functions are constant-time.
 //!
 //! ```
 //! use hadamix_gf256::mix_column;
@@ -9,9 +9,9 @@
 //! assert_eq!(mix_column::aes_inverse(0x8e4d_a1bc), 0xdb13_5345);
 //! ```
 
-/// Doubles each of eight bytes.
+/// Doubles each of the eight bytes of a word in the field of AES, in constant time.
 #[inline(always)]
-pub(crate) const fn double_bytes(bytes: u64) -> u64 {
+pub const fn double_bytes(bytes: u64) -> u64 {
     let top = bytes & 0x8080_8080_8080_8080;
     // top - (top >> 7) is 0x7f in the bytes that overflow. A multiplication is shorter, but its
     // time depends on the operands on some small processors.

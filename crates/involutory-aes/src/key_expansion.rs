@@ -2,8 +2,9 @@
 
 use hadamix_gf256::{
     Gf256, SBOX,
-    lanes::{AesRound, Job, Packed, Platform, Swar, Vector, WholeBlocks},
+    lanes::{AesRound, Job, Packed, Platform, Vector, WholeBlocks},
 };
+use hadamix_kernels::portable::Swar;
 
 use crate::Error;
 

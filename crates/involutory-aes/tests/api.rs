@@ -158,3 +158,12 @@ fn secrets_reach_as_many_matrices_of_size_four_as_documented() {
     }
     assert_eq!(rows.len(), 254 * 252);
 }
+
+#[test]
+#[should_panic = "the work must be whole blocks"]
+fn a_mode_cannot_pass_part_of_a_block() {
+    use hadamix_kernels::{batch::Work, traits::Encrypts};
+
+    let cipher = Aes128::new(&[7; 16].into());
+    cipher.encrypting(&mut Work::ecb((&mut [0; 17][..]).into()));
+}

@@ -5,5 +5,6 @@
 pub mod batch;
 pub mod fixed;
 pub mod modes;
+pub mod portable;
 pub mod sliced;
 pub mod traits;

@@ -9,8 +9,8 @@ mod table;
 mod words;
 
 use cipher::InOutBuf;
-use hadamix_gf256::lanes::{Job, Platform, Swar, Vector};
-use hadamix_kernels::batch::Batches;
+use hadamix_gf256::lanes::{Job, Platform, Vector};
+use hadamix_kernels::{batch::Batches, portable::Swar};
 
 use crate::{
     key::Parameters,

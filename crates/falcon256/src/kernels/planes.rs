@@ -2,11 +2,11 @@
 
 use core::array::from_fn;
 
-use hadamix_gf256::lanes::Planes;
 use hadamix_kernels::{
     batch::Batches,
     fixed::mix_column,
-    sliced::{BitPlanes, gather_word, scatter_word},
+    portable::{BitPlanes, Planes},
+    sliced::{gather_word, scatter_word},
 };
 
 use super::words::{ByWord, Words};

@@ -32,15 +32,15 @@
 //! assert_eq!(bytes, [0x9b; 64]);
 //! ```
 //!
-//! | Trait of the lanes | What it adds | Who has it |
-//! |---|---|---|
-//! | [`Lanes`] | Sums and products of field elements | All |
-//! | [`MapsBytes`] | Any linear map of a byte | Vector lanes |
-//! | [`WholeBlocks`] | The S-box, on values that are [`Packed`] with blocks of 16 bytes | Vector lanes, and [`Swar`] |
-//! | [`Vector`] | The AES instructions, on values that are a [`Register`] | Vector lanes |
+//! | Trait of the lanes | What it adds |
+//! |---|---|
+//! | [`Lanes`] | Sums and products of field elements |
+//! | [`MapsBytes`] | Any linear map of a byte |
+//! | [`WholeBlocks`] | The S-box, on values that are [`Packed`] with blocks of 16 bytes |
+//! | [`Vector`] | The AES instructions, on values that are a [`Register`] |
 //!
-//! [`Swar`] is the lanes of the portable back end, which any code may use. For many blocks at once, that
-//! back end has the S-box on [`Planes`].
+//! Vector lanes have all four. The crate `hadamix-kernels` has lanes made of ordinary integers, with which
+//! the ciphers run the same code on the portable back end.
 //!
 //! GCM and XTS multiply whole blocks, not bytes. Their lanes are [`Carryless`], and their work is a
 //! [`CarrylessJob`], which a [`CarrylessPlatform`] runs.
@@ -50,6 +50,7 @@
 
 mod arithmetic;
 mod carryless;
+pub(crate) mod integers;
 mod packed;
 pub mod patterns;
 
@@ -59,10 +60,7 @@ pub use arithmetic::{
 pub use carryless::{Carryless, CarrylessJob};
 pub use packed::Packed;
 
-pub use crate::{
-    portable::{Planes, Swar, TwoWords, transpose_bits},
-    simd::{
-        AesRound, CarrylessPlatform, Constants, Job, Platform, Register, Shape, Vector,
-        substitute_by_shuffles,
-    },
+pub use crate::simd::{
+    AesRound, CarrylessPlatform, Constants, Job, Platform, Register, Shape, Vector,
+    substitute_by_shuffles,
 };

@@ -15,7 +15,8 @@ impl<const N: usize, const POLY: u16> Matrix<N, POLY> {
     /// ```
     ///
     /// `N` is at most 8, which has 12,869 submatrices; 16 has 601 million. A larger size fails to
-    /// build, with a message that names the `analysis` feature's `Prover`, which takes it at run time.
+    /// build, with a message that names the `Prover` of the crate `hadamix-workbench`, which takes it at
+    /// run time.
     ///
     /// ```compile_fail,E0080
     /// let _ = hadamix_gf256::named::SCHEME3_MDS.is_mds();

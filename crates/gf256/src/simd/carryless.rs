@@ -12,8 +12,10 @@ use super::{
 };
 use crate::{
     Backend,
-    lanes::{Carryless, CarrylessJob, Packed},
-    portable::carryless::{Integers, read_short, write_short},
+    lanes::{
+        Carryless, CarrylessJob, Packed,
+        integers::{Integers, read_short, write_short},
+    },
     tabulate,
 };
 

@@ -85,7 +85,8 @@ pub trait Vector: WholeBlocks<Bytes: Register> + MapsBytes {
     /// Returns the lanes on registers of 16 bytes.
     fn narrow(self) -> Self::Narrow;
 
-    /// A round of standard AES on each run of 16 bytes. Panics without [`HAS_AES`](Self::HAS_AES).
+    /// A round of standard AES on each run of 16 bytes. Every run of `key` must be the same, unless
+    /// [`WIDE_AES`](Self::WIDE_AES) is set. Panics without [`HAS_AES`](Self::HAS_AES).
     fn aes_round(self, round: AesRound, x: Self::Bytes, key: Self::Bytes) -> Self::Bytes;
 
     /// MixColumns or its inverse on each run of 16 bytes. Panics without [`HAS_AES`](Self::HAS_AES).

@@ -3,8 +3,11 @@
 use core::array;
 
 use cipher::{Array, consts::U8};
-use hadamix_gf256::lanes::{AesRound, Job, Packed, Platform, Swar, Vector, WholeBlocks};
-use hadamix_kernels::fixed::{self, MixColumns};
+use hadamix_gf256::lanes::{AesRound, Job, Packed, Platform, Vector, WholeBlocks};
+use hadamix_kernels::{
+    fixed::{self, MixColumns},
+    portable::Swar,
+};
 
 use crate::Block;
 

@@ -9,14 +9,15 @@ use cipher::InOutBuf;
 use hadamix_gf256::{
     LinearLayer, Permutation,
     lanes::{
-        ByteMap, Job, Lanes, MapsBytes, Packed, Platform, Products, Swar, Vector, WholeBlocks,
+        ByteMap, Job, Lanes, MapsBytes, Packed, Platform, Products, Vector, WholeBlocks,
         patterns::{Pattern, shift_rows},
     },
     unroll,
 };
 use hadamix_kernels::{
     batch::{Batches, sixteen},
-    sliced::{BitPlanes, Sliced, State},
+    portable::{BitPlanes, Swar},
+    sliced::{Sliced, State},
 };
 
 use super::{

@@ -17,9 +17,12 @@ use core::marker::PhantomData;
 use cipher::InOutBuf;
 use hadamix_gf256::{
     hadamard::subset_factors,
-    lanes::{Job, Swar, Vector},
+    lanes::{Job, Vector},
 };
-use hadamix_kernels::{batch::Batches, sliced::BitPlanes};
+use hadamix_kernels::{
+    batch::Batches,
+    portable::{BitPlanes, Swar},
+};
 
 use crate::schedule::Schedule;
 pub(crate) use mix::FixedLayer;

@@ -1,14 +1,12 @@
 //! Batches of 16-byte blocks as 16 values, of which value i holds byte i of every block. ShiftRows
 //! then only renames values, and a matrix needs no shuffle.
 
-mod bit_planes;
 mod planes;
 mod vectors;
 
 use hadamix_gf256::lanes::{Lanes, MapsBytes};
 
 use crate::batch::Batches;
-pub use bit_planes::BitPlanes;
 pub use planes::{gather_word, scatter_word};
 pub use vectors::rotate_indices;
 

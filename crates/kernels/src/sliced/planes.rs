@@ -6,10 +6,11 @@
 use core::array::from_fn;
 
 use cipher::InOutBuf;
-use hadamix_gf256::lanes::{Lanes, Planes, patterns::shift_rows, transpose_bits};
+use hadamix_gf256::lanes::{Lanes, patterns::shift_rows};
 
-use super::{BitPlanes, Sliced, State};
+use super::{Sliced, State};
 use crate::batch::Batches;
+use crate::portable::{BitPlanes, Planes, transpose_bits};
 
 /// The 64 bit planes of a word, which `of_block` gives for each of 64 blocks.
 #[inline(always)]

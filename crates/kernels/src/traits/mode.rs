@@ -37,6 +37,10 @@ pub trait Mode<Bytes: Length>: Sized {
 impl<Bytes: Length> Mode<Bytes> for &mut Work<'_> {
     #[inline(always)]
     fn run<K: Keyed<BlockSize = Bytes>>(self, keyed: K) {
+        assert!(
+            self.data.len().is_multiple_of(Bytes::USIZE),
+            "the work must be whole blocks"
+        );
         keyed.run(self);
     }
 }

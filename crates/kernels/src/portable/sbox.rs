@@ -10,7 +10,7 @@
 
 use core::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
-use crate::{sbox::AFFINE_CONSTANT, unroll};
+use hadamix_gf256::{AFFINE_CONSTANT, unroll};
 
 /// One bit of many bytes.
 pub(super) trait Word:

@@ -2,13 +2,14 @@
 
 use core::{array::from_fn, hint::black_box, ops::BitXor};
 
+use hadamix_gf256::{
+    lanes::{ByDoubling, Lanes, Packed, WholeBlocks, patterns::Pattern},
+    mix_column::double_bytes,
+};
+
 use super::{
     Planes,
     sbox::{self, Word},
-};
-use crate::{
-    lanes::{ByDoubling, Lanes, Packed, WholeBlocks, patterns::Pattern},
-    mix_column::double_bytes,
 };
 
 /// 16 bytes as two little-endian words.
@@ -64,6 +65,7 @@ impl Packed for TwoWords {
         self.load(bytes)
     }
 
+    #[inline]
     fn shuffle(self, pattern: &Pattern) -> Self {
         let bytes = self.whole().to_le_bytes();
         self.load(&pattern.map(|from| bytes[usize::from(from)]))
@@ -188,9 +190,9 @@ impl Lanes for Swar {
         TwoWords([word, word])
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn scale(self, factor: u8, x: &TwoWords) -> TwoWords {
-        self.scale_secret(&self.secret(factor), x)
+        self.apart(move || self.scale_secret(&self.secret(factor), x))
     }
 
     #[inline(always)]
@@ -198,6 +200,7 @@ impl Lanes for Swar {
         each!(x, |word| double_bytes(word))
     }
 
+    #[inline]
     fn secret(self, factor: u8) -> [u64; 8] {
         // Hides that the words are masks, which the optimiser could turn into branches.
         black_box(Planes::splat(factor).0)
@@ -246,7 +249,7 @@ fn substitute_one<const INVERSE: bool>(x: TwoWords) -> TwoWords {
 #[inline(always)]
 fn substitute_either(inverse: bool, TwoWords([a, b]): TwoWords) -> TwoWords {
     #[inline(never)]
-    fn on_halves(inverse: bool, halves: [u32; 2]) -> [u32; 2] {
+    fn on_halves<W: Word>(inverse: bool, halves: [W; 2]) -> [W; 2] {
         substitute(inverse, halves)
     }
     let low = on_halves(inverse, [a as u32, b as u32]);

@@ -3,9 +3,11 @@
 use core::{array::from_fn, hint::black_box, ops::BitXor};
 
 use hadamix_gf256::{
-    lanes::{ByDoubling, ByteMap, Lanes, MapsBytes, Planes, Swar},
+    lanes::{ByDoubling, ByteMap, Lanes, MapsBytes},
     unroll,
 };
+
+use super::{Planes, Swar};
 
 /// The lanes of the portable back end for a batch of 64 blocks. Their values are [`Planes`].
 #[derive(Clone, Copy)]
