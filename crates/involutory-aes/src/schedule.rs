@@ -2,7 +2,10 @@
 
 use hadamix_gf256::lanes::Platform;
 
-use crate::key_expansion::{Key, RoundKeys};
+use crate::{
+    kernels::UnfoldedKeys,
+    key_expansion::{Key, RoundKeys},
+};
 
 /// Decryption is FIPS-197's equivalent inverse cipher, so its rounds have the shape of encryption's.
 #[derive(Clone)]
@@ -11,14 +14,17 @@ pub(crate) struct Schedule {
     /// In the order of use. Where the back end folds keys into its S-box, those of the rounds with a
     /// matrix are multiplied by the matrix's inverse.
     pub(crate) keys: RoundKeys,
-    /// The row of a matrix given at run time, and its `subset_factors`; otherwise zero.
-    pub(crate) row: [u8; 16],
-    pub(crate) factors: [u8; 16],
     pub(crate) rounds: u8,
     pub(crate) inverse: bool,
     /// Read only with a matrix given at run time.
     pub(crate) shift_rows: bool,
+    /// It parts the fields that start as zeros. In one run they would be cleared by calls to `memset`
+    /// and `memcpy`, which take as long as expanding a key.
     pub(crate) platform: Platform,
+    /// The row of a matrix given at run time, and its `subset_factors`; otherwise zero.
+    pub(crate) row: [u8; 16],
+    pub(crate) factors: [u8; 16],
+    pub(crate) unfolded: UnfoldedKeys,
 }
 
 impl Schedule {
@@ -27,6 +33,7 @@ impl Schedule {
     pub(crate) fn blank(platform: Platform) -> Self {
         Self {
             keys: RoundKeys::default(),
+            unfolded: UnfoldedKeys::none(),
             row: [0; 16],
             factors: [0; 16],
             rounds: 0,
@@ -41,6 +48,14 @@ impl Schedule {
     pub(crate) fn expand(&mut self, key: Key<'_>) {
         self.rounds = key.rounds() as u8;
         key.expand(self.platform, &mut self.keys);
+    }
+
+    /// The round keys of both directions of standard AES, on a back end that has its instructions.
+    #[inline(always)]
+    pub(crate) fn expand_standard(&mut self, decrypt: &mut Self, key: Key<'_>) {
+        self.rounds = key.rounds() as u8;
+        (decrypt.rounds, decrypt.inverse) = (self.rounds, true);
+        key.expand_standard(self.platform, &mut self.keys, Some(&mut decrypt.keys));
     }
 
     /// Makes this a decrypting schedule, with its own keys in reverse.
@@ -99,6 +114,7 @@ impl Schedule {
     fn wipe(&mut self) {
         use zeroize::Zeroize;
         self.keys.zeroize();
+        self.unfolded.wipe();
         self.row.zeroize();
         self.factors.zeroize();
     }
@@ -119,6 +135,7 @@ mod tests {
     fn wiping_clears_every_secret() {
         let mut schedule = Schedule {
             keys: [[0xa5; 16]; 15],
+            unfolded: UnfoldedKeys::none(),
             row: [1; 16],
             factors: [2; 16],
             rounds: 14,
@@ -126,7 +143,9 @@ mod tests {
             shift_rows: false,
             platform: Platform::detect(),
         };
+        schedule.unfolded.set(&schedule.keys);
         schedule.wipe();
+        assert!(schedule.unfolded.get().iter().all(|key| *key == [0; 16]));
         assert_eq!(schedule.keys, RoundKeys::default());
         assert_eq!([schedule.row, schedule.factors], [[0; 16]; 2]);
     }

@@ -2,11 +2,11 @@
 
 use core::array::from_fn;
 
-use hadamix_gf256::lanes::Planes;
 use hadamix_kernels::{
     batch::Batches,
     fixed::mix_column,
-    sliced::{BitPlanes, gather_word, scatter_word},
+    portable::{BitPlanes, Planes},
+    sliced::{gather_word, scatter_word},
 };
 
 use super::words::{ByWord, Words};
@@ -81,7 +81,7 @@ impl Words for InPlanes {
 }
 
 #[inline(always)]
-pub(super) fn run<const INVERSE: bool>(schedule: &Schedule, batches: &mut Batches<'_>) {
+pub(super) fn run<const INVERSE: bool>(schedule: &Schedule, batches: &mut Batches<'_, '_>) {
     while batches.bytes() > 0 {
         let counter = batches.counter();
         let mut blocks = batches.next(64 * 32);

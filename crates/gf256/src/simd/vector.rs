@@ -2,7 +2,7 @@
 
 use core::ops::BitAnd;
 
-use crate::lanes::{MapsBytes, NOT_MAPPED, Packed, WholeBlocks};
+use crate::lanes::{MapsBytes, Packed, WholeBlocks};
 
 /// An index at which [`Register::lookup`] finds zero, even with its low four bits changed. x86 looks
 /// at bit 7 for that, AltiVec at bit 4, and the others at both.
@@ -54,8 +54,8 @@ pub trait Register: Packed + Constants + BitAnd<Output = Self> {
     /// Interleaves the bytes of each run: those of the low halves, and those of the high halves.
     fn interleave(self, other: Self) -> [Self; 2];
 
-    /// The same byte everywhere, from four copies of it: loading a quad into every lane is free,
-    /// and a byte is not. The value of `self` is not used.
+    /// Fills a register with one byte, given four copies of it. A load can repeat four bytes across a
+    /// register at no cost, whereas repeating one byte takes another instruction. The value of `self` is not used.
     fn fill(self, copies: &[u8; 4]) -> Self;
 }
 
@@ -70,22 +70,23 @@ pub struct AesRound {
 
 /// Lanes in a vector register.
 pub trait Vector: WholeBlocks<Bytes: Register> + MapsBytes {
-    /// The same arithmetic on 16 bytes.
+    /// The same back end's lanes on registers of 16 bytes.
     type Narrow: Vector;
 
     /// Whether the CPU has AES instructions.
     const HAS_AES: bool;
 
-    /// Whether they work on the whole of a wider register than that.
+    /// Whether this register is wider than 16 bytes, and one AES instruction works on all of it.
     const WIDE_AES: bool;
 
-    /// What [`bare_sbox`](Self::bare_sbox) leaves out of every byte of the forward S-box.
+    /// The constant that the caller must add to every byte after a forward [`bare_sbox`](Self::bare_sbox).
     const SBOX_OFFSET: u8 = 0;
 
-    /// The lanes of 16 bytes.
+    /// Returns the lanes on registers of 16 bytes.
     fn narrow(self) -> Self::Narrow;
 
-    /// A round of standard AES on each run of 16 bytes. Panics without [`HAS_AES`](Self::HAS_AES).
+    /// A round of standard AES on each run of 16 bytes. Every run of `key` must be the same, unless
+    /// [`WIDE_AES`](Self::WIDE_AES) is set. Panics without [`HAS_AES`](Self::HAS_AES).
     fn aes_round(self, round: AesRound, x: Self::Bytes, key: Self::Bytes) -> Self::Bytes;
 
     /// MixColumns or its inverse on each run of 16 bytes. Panics without [`HAS_AES`](Self::HAS_AES).
@@ -115,15 +116,4 @@ pub trait Vector: WholeBlocks<Bytes: Register> + MapsBytes {
     /// [`FOLDS_KEYS`](crate::lanes::Lanes::FOLDS_KEYS) that is the last round of AES, which also
     /// does ShiftRows or its inverse and adds `key`. Otherwise `key` is not used.
     fn bare_sbox(self, inverse: bool, x: Self::Bytes, key: Self::Bytes) -> Self::Bytes;
-
-    /// Makes bytes [mapped](crate::lanes::Lanes::KEEPS_MAPPED).
-    fn map(self, _x: Self::Bytes) -> Self::Bytes {
-        unreachable!("{NOT_MAPPED}")
-    }
-
-    /// The inverse S-box of mapped bytes. Unless it is the `last`, the result is mapped too, but for
-    /// the map's constant, which comes with the next key.
-    fn inverse_sbox_of_mapped(self, _last: bool, _x: Self::Bytes) -> Self::Bytes {
-        unreachable!("{NOT_MAPPED}")
-    }
 }
