@@ -18,8 +18,8 @@ use hadamix_gf256::{Gf256, lanes::Platform};
 use hadamix_kernels::traits::Decrypts;
 use hadamix_probes::{Keyed, Secret, subjects};
 use involutory_aes::{
-    Aes128Enc, AnyLayerAes, Backend, Block, DynAes, Gcm, GcmEncryptor, Layer, ModeCipher, Scheme,
-    SecretMatrixAes, Xts, hazmat::GcmDecryptor,
+    Aes128Enc, AnyLayerAes, Backend, Block, DynAes, Gcm, GcmEncryptor, Layer, ModeCipher,
+    ModeError, Scheme, SecretMatrixAes, Xts, hazmat::GcmDecryptor,
 };
 
 /// A single block, a few, a padded batch, and whole batches with a tail.
@@ -219,7 +219,9 @@ fn gcm(judge: &mut Judge, name: &str, cipher: &impl ModeCipher) {
         message.associated_data(&header)?;
         text.chunks_mut(601)
             .try_for_each(|piece| message.decrypt(piece))?;
-        message.verify(&tag)
+        // The verdict itself may come without a branch, so this makes one.
+        message.verify(&tag).unwrap();
+        Ok::<_, ModeError>(())
     });
     assert!(verdict.is_some());
 }

@@ -6,14 +6,23 @@ use crate::{lanes::Carryless, simd::AesRound};
 #[derive(Clone, Copy)]
 pub(crate) struct Integers;
 
-/// The carry-less product, out of sixteen ordinary ones. It takes constant time if they do.
-///
+/// The carry-less product, out of ordinary ones. It takes constant time if they do. On some
+/// microcontrollers, such as the Cortex-M3, that holds only of products that fit 32 bits.
+#[inline(always)]
+fn multiply(a: u64, b: u64) -> u128 {
+    if cfg!(all(target_os = "none", not(target_pointer_width = "64"))) {
+        by_short_products(a, b)
+    } else {
+        by_long_products(a, b)
+    }
+}
+
 /// An ordinary product adds up the same terms as a carry-less one, so the lowest bit of each column's
 /// sum is right until a carry reaches it. Each factor is therefore split into four parts, which keep
 /// every fourth bit. In the product of two parts, the three bits between two columns take the
 /// carries. They can count to 15, and a part has 16 bits, so the lowest four bits of `a` go separately.
 #[inline]
-fn multiply(a: u64, b: u64) -> u128 {
+fn by_long_products(a: u64, b: u64) -> u128 {
     const EVERY_FOURTH: u128 = u128::MAX / 15;
     let part = |x: u64, i: usize| u128::from(x & (EVERY_FOURTH as u64) << i);
     let mut product = 0;
@@ -23,6 +32,24 @@ fn multiply(a: u64, b: u64) -> u128 {
     }
     // Four bits times bits that lie four apart put one term in each column, so nothing carries.
     (0..4).fold(product, |sum, i| sum ^ (u128::from(a & 15) * part(b, i)))
+}
+
+/// The same idea on pieces of 16 bits. Their parts have at most six bits, so every third bit will do.
+#[inline]
+fn by_short_products(a: u64, b: u64) -> u128 {
+    const EVERY_THIRD: u32 = 0x4924_9249;
+    let part = |x: u16, i: usize| u32::from(x) & EVERY_THIRD << i;
+    let of_pieces = |a: u16, b: u16| {
+        (0..3).fold(0, |product, column| {
+            let term = |i: usize| part(a, i) * part(b, (3 + column - i) % 3);
+            product | (term(0) ^ term(1) ^ term(2)) & EVERY_THIRD << column
+        })
+    };
+    let mut product = 0;
+    for (i, j) in (0..16).map(|pair| (pair / 4 * 16, pair % 4 * 16)) {
+        product ^= u128::from(of_pieces((a >> i) as u16, (b >> j) as u16)) << (i + j);
+    }
+    product
 }
 
 /// Up to 15 bytes as a little-endian number. It reads two pieces that may overlap, which is quicker
@@ -114,7 +141,8 @@ mod tests {
             for b in words {
                 let bits = (0..64).filter(|bit| b >> bit & 1 == 1);
                 let expected = bits.fold(0, |sum, bit| sum ^ u128::from(a) << bit);
-                assert_eq!(multiply(a, b), expected);
+                assert_eq!(by_long_products(a, b), expected);
+                assert_eq!(by_short_products(a, b), expected);
                 assert_eq!(Integers.multiply_low_by(a.into(), b), expected);
             }
         }

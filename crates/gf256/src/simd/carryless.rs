@@ -17,17 +17,22 @@ use crate::{
     tabulate,
 };
 
-/// The methods of [`Carryless`] that the ciphers' registers lack. The defaults are for a register of
+/// The methods of [`Carryless`] that the ciphers' registers lack. The defaults suit a register of
 /// one block. `widen`, `repeat` and `load_short` do not use the value of `self`.
 pub(super) trait CarrylessRegister: RawRegister {
     /// The instruction set must have the multiplication at this width, here and in the next.
     fn multiply_low(self, set: impl InstructionSet, other: Self) -> Self;
     fn multiply_high(self, set: impl InstructionSet, other: Self) -> Self;
     fn add_quads(self, other: Self) -> Self;
-    fn pin(self) -> Self;
     fn widen(self, x: Self::Narrow) -> Self;
     fn repeat(self, x: Self::Narrow) -> Self;
     fn sum_of_blocks(self) -> Self::Narrow;
+
+    /// The default does nothing. On Arm a pin would keep a round key from joining the next AES instruction.
+    #[inline(always)]
+    fn pin(self) -> Self {
+        self
+    }
 
     #[inline(always)]
     fn sort_halves(self, other: Self) -> [Self; 2] {
@@ -46,25 +51,6 @@ pub(super) trait CarrylessRegister: RawRegister {
         write_short(u128::from_le_bytes(block), bytes);
     }
 }
-
-/// The method `pin`, for a register whose class in assembly is `$class`. That may need a target feature.
-macro_rules! pin {
-    ($(#[$enable:meta])? $register:ty: $class:ident) => {
-        #[inline(always)]
-        fn pin(self) -> Self {
-            #[inline]
-            $(#[$enable])?
-            unsafe fn pin(mut x: $register) -> $register {
-                // SAFETY: the assembly is empty.
-                unsafe { core::arch::asm!("/* {0} */", inout($class) x.0, options(nomem, nostack, preserves_flags)) };
-                x
-            }
-            // SAFETY: `self` proves that the CPU has such registers.
-            unsafe { pin(self) }
-        }
-    };
-}
-pub(super) use pin;
 
 /// The register `R`, on an instruction set that has AES and carry-less multiplication at its width.
 #[derive(Clone, Copy)]

@@ -43,8 +43,8 @@ pub(super) fn store_some<L: Carryless>(lanes: L, x: L::Blocks, bytes: &mut [u8])
 pub(super) struct Aes<'a, const INVERSE: bool> {
     /// The caller adds this key, and then calls [`inner_rounds`](Self::inner_rounds).
     pub(super) first: &'a [u8; 16],
-    /// The two or four inner rounds that only a longer key has. They count as the first, because the
-    /// optimiser would move other work from between the rounds to behind a loop that follows them.
+    /// Every key size has nine inner rounds, and a longer key has two or four more. Those come first,
+    /// so that no branch follows the work between the rounds: the optimiser would move it past one.
     more: &'a [[u8; 16]],
     nine: &'a [[u8; 16]; 9],
     last: &'a [u8; 16],

@@ -6,14 +6,9 @@ pub(in crate::simd) use super::{
     neon::{NeonAes as Set, is_supported},
     register::Neon as Register,
 };
-use crate::simd::{
-    carryless::{CarrylessRegister, pin},
-    instruction_set::InstructionSet,
-};
+use crate::simd::{carryless::CarrylessRegister, instruction_set::InstructionSet};
 
 impl CarrylessRegister for Register {
-    pin!(Register: vreg);
-
     intrinsics! {
         fn multiply_low(self, _: impl InstructionSet, other: Self) -> Self { Self(multiply::<0>(self.0, other.0)) }
         fn multiply_high(self, _: impl InstructionSet, other: Self) -> Self { Self(multiply::<1>(self.0, other.0)) }

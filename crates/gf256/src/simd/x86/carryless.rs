@@ -6,10 +6,7 @@ use core::arch::x86::*;
 use core::arch::x86_64::*;
 
 use super::xmm::Xmm;
-use crate::simd::{
-    carryless::{CarrylessRegister, pin},
-    instruction_set::InstructionSet,
-};
+use crate::simd::{carryless::CarrylessRegister, instruction_set::InstructionSet};
 
 /// Names an instruction set and its register for `dispatch!`.
 macro_rules! set {
@@ -23,6 +20,24 @@ macro_rules! set {
         }
 
         pub(in crate::simd) type Register = $register;
+    };
+}
+
+/// The method `pin`, for a register whose class in assembly is `$class`. That may need a target feature.
+macro_rules! pin {
+    ($(#[$enable:meta])? $register:ty: $class:ident) => {
+        #[inline(always)]
+        fn pin(self) -> Self {
+            #[inline]
+            $(#[$enable])?
+            unsafe fn pin(mut x: $register) -> $register {
+                // SAFETY: the assembly is empty.
+                unsafe { core::arch::asm!("/* {0} */", inout($class) x.0, options(nomem, nostack, preserves_flags)) };
+                x
+            }
+            // SAFETY: `self` proves that the CPU has such registers.
+            unsafe { pin(self) }
+        }
     };
 }
 

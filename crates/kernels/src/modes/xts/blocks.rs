@@ -17,6 +17,12 @@ use crate::modes::registers::{Aes, Batch, REGISTERS, batch_of, load_some, store_
 /// x^128, reduced.
 const OVERFLOW: u64 = 0x87;
 
+/// The blocks in the largest batch.
+const ROOM: usize = match CarrylessPlatform::WIDEST {
+    0 => REGISTERS,
+    widest => REGISTERS * widest,
+};
+
 /// The tweak of the next block.
 #[inline]
 pub(super) fn double(tweak: u128) -> u128 {
@@ -107,7 +113,7 @@ fn run<L: Carryless>(
 ) -> u128 {
     let mut tweaks = first_tweaks(lanes, first);
 
-    // Whole batches.
+    // Whole batches. Each step between the rounds moves two registers of tweaks on to the next batch.
     while data.len() >= REGISTERS * L::BYTES {
         let (mut batch, rest) = data.split_at(REGISTERS * L::BYTES);
         let (mut state, current) = (tweaks, tweaks);
@@ -124,21 +130,14 @@ fn run<L: Carryless>(
     }
 
     // The rest, a register at a time. These do not depend on each other, so the CPU overlaps them.
-    const ROOM: usize = REGISTERS
-        * if CarrylessPlatform::WIDEST > 1 {
-            CarrylessPlatform::WIDEST
-        } else {
-            1
-        };
     let mut stored = [[0; 16]; ROOM];
     unroll!(I in 8 => { lanes.store(tweaks[I], stored[I * L::BLOCKS..].as_flattened_mut()) });
     let next = u128::from_le_bytes(stored[data.len() / 16]);
-    for tweaks in stored
-        .as_flattened()
-        .chunks_exact(L::BYTES)
-        .take(data.len().div_ceil(L::BYTES))
-    {
-        let (bytes, tweaks) = (data.len().min(L::BYTES), lanes.load(tweaks));
+    for at in (0..data.len() / 16).step_by(L::BLOCKS) {
+        let (bytes, tweaks) = (
+            data.len().min(L::BYTES),
+            lanes.load(stored[at..].as_flattened()),
+        );
         let (mut piece, rest) = data.split_at(bytes);
         let mut state = batch_of(load_some(lanes, piece.get_in()) ^ tweaks);
         step.apply::<L, 1>(lanes, &mut state, &batch_of(tweaks), |_| ());
