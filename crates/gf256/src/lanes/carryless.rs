@@ -27,6 +27,13 @@ pub trait Carryless: Copy {
     /// The lanes of one block.
     fn narrow(self) -> Self::Narrow;
 
+    /// Runs `work`, which must be marked `#[inline(always)]`. A debug build makes a function of it. If
+    /// all of a kernel were in line there, it would take half a megabyte of stack.
+    #[inline(always)]
+    fn once_in_debug<T>(self, work: impl FnOnce() -> T) -> T {
+        work()
+    }
+
     /// Loads the first [`BYTES`](Self::BYTES) bytes.
     fn load(self, bytes: &[u8]) -> Self::Blocks;
 

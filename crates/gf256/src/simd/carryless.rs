@@ -74,6 +74,14 @@ where
     const BLOCKS: usize = R::BYTES / 16;
     const HAS_INSTRUCTIONS: bool = true;
 
+    #[inline(always)]
+    fn once_in_debug<T>(self, work: impl FnOnce() -> T) -> T {
+        match cfg!(debug_assertions) {
+            true => self.0.once(work),
+            false => work(),
+        }
+    }
+
     intrinsics! {
         fn narrow(self) -> Self::Narrow { Instructions(self.0, PhantomData) }
         fn load(self, bytes: &[u8]) -> R { self.zero().load(bytes) }

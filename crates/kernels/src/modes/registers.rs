@@ -85,7 +85,7 @@ impl<'a, const INVERSE: bool> Aes<'a, INVERSE> {
         unroll!(STEP in 4 => {
             Self::round::<L, USED>(lanes, &self.nine[2 * STEP], state);
             unroll!(I in USED, at most 8 => { state[I] = lanes.pin(state[I]) });
-            between(STEP);
+            lanes.once_in_debug(#[inline(always)] || between(STEP));
             Self::round::<L, USED>(lanes, &self.nine[2 * STEP + 1], state);
         });
         Self::round::<L, USED>(lanes, &self.nine[8], state);
@@ -94,7 +94,10 @@ impl<'a, const INVERSE: bool> Aes<'a, INVERSE> {
     #[inline(always)]
     fn round<L: Carryless, const USED: usize>(lanes: L, key: &[u8; 16], state: &mut Batch<L>) {
         let (inverse, last, key) = (INVERSE, false, lanes.broadcast(key));
-        unroll!(I in USED, at most 8 => { state[I] = lanes.aes_round(AesRound { inverse, last }, state[I], key) });
+        lanes.once_in_debug(
+            #[inline(always)]
+            || unroll!(I in USED, at most 8 => { state[I] = lanes.aes_round(AesRound { inverse, last }, state[I], key) }),
+        );
     }
 
     /// The key of the last round. What the caller adds to it is added to the cipher's output.

@@ -294,7 +294,7 @@ impl<'a, L: Carryless> Hasher<'a, L> {
     /// Hashes a batch in one go.
     #[inline(always)]
     pub(super) fn batch(&mut self, batch: &[u8]) {
-        unroll!(STEP in 4 => { self.step(batch, STEP) });
+        unroll!(STEP in 4 => { self.lanes.once_in_debug(#[inline(always)] || self.step(batch, STEP)) });
         self.end_batch();
     }
 
@@ -307,7 +307,10 @@ impl<'a, L: Carryless> Hasher<'a, L> {
     /// The hash, with its bytes reversed.
     #[inline(always)]
     pub(super) fn finish(&self) -> <L::Narrow as Carryless>::Blocks {
-        self.lanes.sum_of_blocks(self.products.reduce())
+        self.lanes.once_in_debug(
+            #[inline(always)]
+            || self.lanes.sum_of_blocks(self.products.reduce()),
+        )
     }
 }
 
