@@ -11,6 +11,7 @@ use contestants::{Contestant, CounterMode, OpenSsl, Tag, on_aws_lc, on_ring};
 use involutory_aes::{Aes128Scheme1, Backend, Gcm, InvolutoryAes, Xts, matrices};
 
 const KEY: &[u8; 64] = b"Sixty-four bytes make the two keys of XTS with AES at 256 bits..";
+const PEERS: [&str; 4] = ["OpenSSL", "aws-lc-rs", "ring", "graviola"];
 const KIB_16: usize = 16 << 10;
 
 /// How often each figure has its turn, and the runs in a turn. The first of those warms the CPU up.
@@ -19,14 +20,14 @@ const RUNS: usize = 4;
 
 /// A named mode, and its best speeds so far in GB/s, encrypting and decrypting.
 struct Entry {
-    name: &'static str,
+    name: String,
     mode: Box<dyn Contestant>,
     best: [f64; 2],
 }
 
-fn entry(name: &'static str, mode: impl Contestant + 'static) -> Entry {
+fn entry(name: &str, mode: impl Contestant + 'static) -> Entry {
     Entry {
-        name,
+        name: name.into(),
         mode: Box::new(mode),
         best: [0.0; 2],
     }
@@ -110,17 +111,17 @@ where
     let mut races = Vec::new();
     for bytes in [KIB_16, 1500, 64] {
         let (name, key) = (format!("AES-{bits}-GCM"), &keys[0]);
-        let mut entries = vec![
-            entry("OpenSSL", OpenSsl::<true>::new(&name, key)),
-            entry("aws-lc-rs", on_aws_lc(key)),
-            entry("ring", on_ring(key)),
-            entry("graviola", graviola::aead::AesGcm::new(key)),
-        ];
-        entries.retain(|peer| peers.is_empty() || peers.iter().any(|name| name == peer.name));
-        if entries.len() < peers.len() {
-            return Err("the peers are OpenSSL, aws-lc-rs, ring and graviola".into());
+        // A peer that is left out is not even keyed: its wide instructions could slow the others' narrow ones.
+        let mut entries = vec![entry("ours", Gcm::<_>::from(aes(0)?))];
+        for peer in peers {
+            entries.push(match peer.as_str() {
+                "OpenSSL" => entry(peer, OpenSsl::<true>::new(&name, key)),
+                "aws-lc-rs" => entry(peer, on_aws_lc(key)),
+                "ring" => entry(peer, on_ring(key)),
+                "graviola" => entry(peer, graviola::aead::AesGcm::new(key)),
+                _ => return Err(format!("the peers are {}", PEERS.join(", ")).into()),
+            });
         }
-        entries.insert(0, entry("ours", Gcm::<_>::from(aes(0)?)));
         races.push(Race {
             name,
             bytes,
@@ -177,7 +178,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     let backend = arguments
         .next()
         .map_or(Ok(Backend::detect()), |name| name.parse())?;
-    let peers = Vec::from_iter(arguments);
+    let mut peers = Vec::from_iter(arguments);
+    if peers.is_empty() {
+        peers.extend(PEERS.map(String::from));
+    }
     let mut races = races_with_peers::<16>(backend, &peers)?;
     races.extend(races_with_peers::<32>(backend, &peers)?);
     races.extend(races_of_scheme1(backend)?);

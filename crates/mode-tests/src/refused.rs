@@ -47,7 +47,7 @@ cases! {
         "|cipher: C| Ctr::inner_iv_init(cipher, iv.into())",
         "|cipher: C| Eax::<C>::from(cipher)",
         "|cipher: C| Gcm::<C>::from(cipher)",
-        "|cipher: &C| Xts::from_ciphers(cipher, cipher)",
+        "|data: C, tweaks: C| Xts::from_ciphers(data, tweaks)",
     }
     empty_nonce: "Gcm<Aes128Enc, U0>" for "Gcm<Aes128Enc, U1>" {
         "C::new(key.into())",
