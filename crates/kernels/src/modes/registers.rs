@@ -43,8 +43,8 @@ pub(super) fn store_some<L: Carryless>(lanes: L, x: L::Blocks, bytes: &mut [u8])
 pub(super) struct Aes<'a, const INVERSE: bool> {
     /// The caller adds this key, and then calls [`inner_rounds`](Self::inner_rounds).
     pub(super) first: &'a [u8; 16],
-    /// The two or four inner rounds that only a longer key has. They count as the first, because the
-    /// optimiser would move other work from between the rounds to behind a loop that follows them.
+    /// Every key size has nine inner rounds, and a longer key has two or four more. Those come first,
+    /// so that no branch follows the work between the rounds: the optimiser would move it past one.
     more: &'a [[u8; 16]],
     nine: &'a [[u8; 16]; 9],
     last: &'a [u8; 16],
@@ -85,7 +85,7 @@ impl<'a, const INVERSE: bool> Aes<'a, INVERSE> {
         unroll!(STEP in 4 => {
             Self::round::<L, USED>(lanes, &self.nine[2 * STEP], state);
             unroll!(I in USED, at most 8 => { state[I] = lanes.pin(state[I]) });
-            between(STEP);
+            lanes.once_in_debug(#[inline(always)] || between(STEP));
             Self::round::<L, USED>(lanes, &self.nine[2 * STEP + 1], state);
         });
         Self::round::<L, USED>(lanes, &self.nine[8], state);
@@ -94,7 +94,10 @@ impl<'a, const INVERSE: bool> Aes<'a, INVERSE> {
     #[inline(always)]
     fn round<L: Carryless, const USED: usize>(lanes: L, key: &[u8; 16], state: &mut Batch<L>) {
         let (inverse, last, key) = (INVERSE, false, lanes.broadcast(key));
-        unroll!(I in USED, at most 8 => { state[I] = lanes.aes_round(AesRound { inverse, last }, state[I], key) });
+        lanes.once_in_debug(
+            #[inline(always)]
+            || unroll!(I in USED, at most 8 => { state[I] = lanes.aes_round(AesRound { inverse, last }, state[I], key) }),
+        );
     }
 
     /// The key of the last round. What the caller adds to it is added to the cipher's output.
