@@ -4,7 +4,7 @@ use core::array;
 
 use super::{Gf256, linear_image};
 use crate::{
-    lanes::Packed,
+    lanes::{Lanes, Packed, Swar},
     simd::{Job, Platform, Vector},
 };
 
@@ -107,16 +107,19 @@ impl Job for Scale<'_> {
         tail.portable();
     }
 
+    /// Out of line: beside the vector code, the compiler has turned these masks into branches on the data.
     #[inline]
     fn portable(self) {
-        let product = |byte| linear_image(&self.images, byte);
-        match self.source {
-            Some(source) => {
-                let pairs = self.output.iter_mut().zip(source);
-                pairs.for_each(|(sum, &byte)| *sum ^= product(byte));
+        Swar.apart(move || {
+            let product = |byte| linear_image(&self.images, byte);
+            match self.source {
+                Some(source) => {
+                    let pairs = self.output.iter_mut().zip(source);
+                    pairs.for_each(|(sum, &byte)| *sum ^= product(byte));
+                }
+                None => (self.output.iter_mut()).for_each(|byte| *byte = product(*byte)),
             }
-            None => (self.output.iter_mut()).for_each(|byte| *byte = product(*byte)),
-        }
+        });
     }
 }
 
