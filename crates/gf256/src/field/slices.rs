@@ -4,7 +4,7 @@ use core::array;
 
 use super::{Gf256, linear_image};
 use crate::{
-    lanes::{Lanes, Packed, Swar},
+    lanes::Packed,
     simd::{Job, Platform, Vector},
 };
 
@@ -110,7 +110,7 @@ impl Job for Scale<'_> {
     /// Out of line: beside the vector code, the compiler has turned these masks into branches on the data.
     #[inline]
     fn portable(self) {
-        Swar.apart(move || {
+        out_of_line(move || {
             let product = |byte| linear_image(&self.images, byte);
             match self.source {
                 Some(source) => {
@@ -121,6 +121,12 @@ impl Job for Scale<'_> {
             }
         });
     }
+}
+
+/// It is generic, so that only a crate that calls it compiles it.
+#[inline(never)]
+fn out_of_line(work: impl FnOnce()) {
+    work();
 }
 
 #[cfg(test)]
