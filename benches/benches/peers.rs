@@ -1,5 +1,5 @@
-//! Our AES beside the `aes` crate, and the limit for both. Run it by `scripts/bench peers`, which
-//! builds it in one code generation unit: in Cargo's default sixteen, that crate has a third of its speed.
+//! Our AES beside the `aes` crate, and the limit for both. That crate finds VAES at run time, but needs the
+//! one code generation unit of this workspace's profile: in Cargo's default sixteen it has a third of its speed.
 
 mod common;
 mod suite;
@@ -10,7 +10,7 @@ use hadamix_gf256::{
     lanes::{AesRound, Job, Packed, Platform, Vector},
     unroll,
 };
-use involutory_aes::{Aes128, Backend};
+use involutory_aes::{Aes128, WeakCipher};
 
 /// The limit: ten AES instructions for each register's worth of these bytes, and nothing else.
 struct BareLoop<'a>(&'a mut [u8]);
@@ -58,12 +58,8 @@ fn main() {
         });
     }
     suite::cipher(c, "aes crate", true, |key| aes::Aes128::new(key.into()));
-    for (name, backend) in [
-        ("Aes128", platform.backend()),
-        ("portable", Backend::Portable),
-    ] {
-        let new = |key: &[u8; 16]| Aes128::new_weak(key, backend).unwrap();
-        suite::ours(c, name, name == "Aes128", new);
-    }
+    suite::ours(c, "Aes128", true, |key| {
+        WeakCipher::new(Aes128::new(key.into()))
+    });
     c.final_summary();
 }

@@ -32,7 +32,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     );
     tables::peers(&Results::read(&folder.join("peers"))?);
     if folder.join("ciphers").exists() {
-        tables::soft(&Results::read(&folder.join("soft"))?);
         ciphers(&folder)?;
         tables::listing(&Results::read(&folder.join("papers"))?);
     }

@@ -67,16 +67,6 @@ pub(crate) fn peers(results: &Results) {
     );
 }
 
-/// A run in which the `aes` crate used its portable back end.
-pub(crate) fn soft(results: &Results) {
-    for name in [PEER, "portable"] {
-        println!(
-            "{name}, without AES instructions: {}",
-            both(|group| number(results.get(group, name)))
-        );
-    }
-}
-
 /// The first back end is the best.
 pub(crate) fn ciphers(results: &Results, backends: &[&str]) {
     let best = backends[0];
@@ -89,16 +79,6 @@ pub(crate) fn ciphers(results: &Results, backends: &[&str]) {
         &CIPHERS,
         backends,
         |cipher, column| both(|group| number(on(backends[column], group, cipher))),
-    );
-
-    let sizes = ["16", "64", "1504", "16384", "1048576"];
-    table(
-        &format!("GB/s by size on {best}"),
-        &CIPHERS,
-        &sizes,
-        |cipher, column| {
-            both(|group| number(on(best, &group.replace("16384", sizes[column]), cipher)))
-        },
     );
 
     let groups = [

@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use cipher::{
     Array, BlockCipherDecrypt, BlockCipherEncrypt, BlockModeDecrypt, BlockModeEncrypt, InnerIvInit,
-    StreamCipher, StreamCipherCore, typenum::Unsigned,
+    StreamCipher, StreamCipherCore,
 };
 use criterion::Criterion;
 use ctr::{CtrCore, CtrFlavor, flavors};
@@ -29,11 +29,11 @@ pub(crate) fn cipher<C>(
     let (cipher, iv) = (&new(&KEY), &Array::default());
     // ECB takes whole blocks, so its 1,500 bytes are 1,504.
     let sizes: &[usize] = if everything {
-        &[16, 64, 1504, KIB_16, 1 << 20]
+        &[64, 1504, KIB_16]
     } else {
         &[KIB_16]
     };
-    for &bytes in sizes.iter().filter(|&&bytes| bytes >= C::BlockSize::USIZE) {
+    for &bytes in sizes {
         on_buffer(c, "encrypt", name, bytes, |data| {
             cipher.encrypt_blocks(blocks(data))
         });
