@@ -56,7 +56,7 @@ fn slice<R: Packed>(zero: R, batches: &Batches<'_, '_>, groups: &mut Groups<R>) 
     });
 }
 
-/// As [`slice`], on counters. They differ only in word 3, which is big-endian.
+/// As [`slice()`], on counters. They differ only in word 3, which is big-endian.
 #[inline(always)]
 fn count<L: WholeBlocks>(
     words: InRegisters<L>,

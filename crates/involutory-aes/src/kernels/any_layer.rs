@@ -225,7 +225,8 @@ impl Tables {
         sliced::with_room(lanes, schedule, &matrix, batches);
     }
 
-    /// The rounds that have a matrix, which takes `N` bytes at a time.
+    /// The rounds that have a matrix, which takes `N` bytes at a time. Here and below, [`Secret`] only says
+    /// that an argument decides on ShiftRows.
     #[inline(always)]
     fn rounds_like_aes<L: Sliced, const N: usize>(
         &self,

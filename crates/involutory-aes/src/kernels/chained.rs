@@ -23,17 +23,10 @@ pub(crate) struct Diagonals {
     /// The first row, padded with zeros.
     row: [u8; 16],
     size: usize,
-    /// For each entry of the row, the shuffle that does ShiftRows, if the round has it, and then takes
-    /// each byte to where that entry's product with it is summed.
+    /// One half of [`fixed::DIAGONALS`].
     patterns: &'static [Pattern; 16],
     shift_rows: bool,
 }
-
-const PATTERNS: &[[Pattern; 16]; 2] = &tabulate!(2, [[0; 16]; 16], |shifts| {
-    tabulate!(16, [0; 16], |k| tabulate!(16, 0, |i| shift_rows_times(
-        shifts
-    )[i ^ k]))
-});
 
 /// Without ShiftRows and with it, the shuffles after which pattern k has the effect of pattern k xor 1,
 /// and of pattern k xor 2.
@@ -50,7 +43,7 @@ impl Diagonals {
             (Some(row), Some(shift)) => Some(Self {
                 row,
                 size: N,
-                patterns: &PATTERNS[shift as usize],
+                patterns: &fixed::DIAGONALS[shift as usize],
                 shift_rows: shift,
             }),
             _ => None,

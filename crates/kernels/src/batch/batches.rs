@@ -67,8 +67,11 @@ impl<'a, 'b> Batches<'a, 'b> {
         } else {
             // An array that a loop indexes is kept in memory, so the loop gets a copy.
             let mut copy = *registers;
-            for (register, place) in copy.iter_mut().zip(16 * index..self.bytes() / R::BYTES) {
-                *register = register.load(self.input(place * R::BYTES));
+            let mut places = copy.iter_mut();
+            for part in [&self.whole.data.get_in()[start..], self.padded] {
+                for (bytes, register) in part.chunks_exact(R::BYTES).zip(&mut places) {
+                    *register = register.load(bytes);
+                }
             }
             unroll!(I in 16 => { registers[I] = copy[I] });
         }

@@ -69,13 +69,17 @@ fn padded<K: Kernels<BLOCK>, const BLOCK: usize, const ROOM: usize>(
         counter: None,
         spare: take(&mut work.spare),
     };
-    rest.copy_to(buffer);
     let padded = &mut buffer[..if rest.bytes() > 0 { unit } else { 0 }];
+    if !rest.data.is_empty() {
+        rest.copy_to(padded);
+    }
     kernels.batches(&mut Batches {
         whole: work,
         padded,
     });
-    rest.copy_from::<BLOCK>(buffer);
+    if rest.bytes() > 0 {
+        rest.copy_from::<BLOCK>(buffer);
+    }
 }
 
 /// Runs the packed kernel, whose registers hold `pass` bytes.

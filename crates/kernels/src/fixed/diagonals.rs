@@ -7,12 +7,23 @@ use core::marker::PhantomData;
 
 use hadamix_gf256::{
     AFFINE_CONSTANT,
-    lanes::{Packed, Products, WholeBlocks},
+    lanes::{
+        Packed, Products, WholeBlocks,
+        patterns::{Pattern, shift_rows_times},
+    },
     program::{self, Costs, Product, Program, Signal, ZERO},
-    unroll,
+    tabulate, unroll,
 };
 
 use super::{Fixed, on_lanes::OnLanes};
+
+/// For each k, the shuffle that gives the bytes which entry k of a Hadamard matrix's row multiplies. In
+/// the second table, the same shuffle does ShiftRows first.
+pub const DIAGONALS: &[[Pattern; 16]; 2] = &tabulate!(2, [[0; 16]; 16], |shifts| {
+    tabulate!(16, [0; 16], |k| tabulate!(16, 0, |i| shift_rows_times(
+        shifts
+    )[i ^ k]))
+});
 
 /// The bytes that `row[k]` multiplies.
 #[inline(always)]
@@ -172,19 +183,17 @@ pub fn round<M: Fixed<N>, L: WholeBlocks, const N: usize>(
     x: L::Bytes,
     key: L::Bytes,
 ) -> L::Bytes {
-    if L::Products::IS_INSTRUCTION && !inverse {
+    if const { L::Products::IS_INSTRUCTION } && !inverse {
         return sum_scaled_sboxes(
             lanes,
             &M::ROW,
             x,
             key,
             #[inline(always)]
-            |k, term| {
-                diagonal(
-                    M::CIRCULANT,
-                    k,
-                    if shift { term.shift_rows(false) } else { term },
-                )
+            |k, term| match (shift, M::CIRCULANT) {
+                (true, false) => term.shuffle(&DIAGONALS[1][k]),
+                (true, true) => diagonal(true, k, term.shift_rows(false)),
+                (false, circulant) => diagonal(circulant, k, term),
             },
         );
     }

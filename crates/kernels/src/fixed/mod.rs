@@ -14,7 +14,7 @@ mod tables;
 use hadamix_gf256::named;
 
 pub use columns::{column_program, mix_column, offset_after, offset_before};
-pub use diagonals::{mix, round, sum_scaled_sboxes, sum_terms};
+pub use diagonals::{DIAGONALS, mix, round, sum_scaled_sboxes, sum_terms};
 pub use on_lanes::WithSecrets;
 #[cfg(feature = "table")]
 pub use tables::Tables;

@@ -24,12 +24,12 @@ pub(in crate::simd) struct Xmm(pub(super) __m128i);
 
 register!(Xmm, 16, xor: _mm_xor_pd, and: _mm_and_pd, as __m128d);
 
-/// The pattern of [`Packed::exchange`]. LLVM would do those that move 16-bit pieces with two instructions
-/// in place of one, or with a rotation on the ports that the S-box needs, so those are hidden from it.
+/// The pattern of [`Packed::exchange`]. LLVM would do the one that reverses the 16-bit pieces of
+/// each word with two instructions in place of one, so that one is hidden from it.
 #[inline(always)]
 pub(super) fn exchange_pattern(mask: usize) -> Pattern {
     let pattern = patterns::exchange(mask);
-    if mask != 6 && mask != 2 {
+    if mask != 6 {
         return *pattern;
     }
     // SAFETY: both types are 16 bytes in which every bit pattern is valid.
