@@ -18,7 +18,7 @@ pub enum Secret {
 }
 
 impl Secret {
-    /// Both.
+    /// Each of the two.
     pub const ALL: &[Secret] = &[Secret::Data, Secret::Key];
 
     /// `data` or `key`.

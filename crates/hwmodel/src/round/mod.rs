@@ -7,7 +7,7 @@
 mod aes;
 mod paper;
 #[cfg(test)]
-mod speck;
+pub(crate) mod speck;
 #[cfg(test)]
 mod stored_circuits;
 mod table;

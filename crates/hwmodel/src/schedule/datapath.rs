@@ -3,7 +3,7 @@
 use hadamix_logic::netlist::{Builder, Byte, Wire};
 
 use super::frame::output_gate;
-use super::key_registers::key_registers;
+use super::key_step::key_registers;
 use super::{Control, Inputs, Outputs, Plan, Round, Steering};
 use crate::parts::words::{labelled, to_bus};
 

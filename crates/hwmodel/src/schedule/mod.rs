@@ -3,14 +3,17 @@
 //!
 //! A pipelined core is either schedule with its [`Cut`] made a register.
 
+mod control;
 mod datapath;
 mod frame;
 pub(crate) mod interleaved;
 mod iterated;
 mod key_lengths;
-mod key_registers;
+mod key_step;
+mod masked_round;
 mod plan;
 mod round;
+mod round_end;
 mod unrolled;
 
 use hadamix_logic::netlist::Builder;
@@ -18,11 +21,13 @@ use hadamix_logic::netlist::Builder;
 use crate::protocol::Protocol;
 use crate::spec::Spec;
 use crate::template::Templates;
+pub(crate) use control::Control;
 pub(crate) use frame::{DataPorts, Inputs, Outputs};
-pub(crate) use iterated::control::Control;
-pub(crate) use key_registers::RoundKeys;
+pub(crate) use key_step::{KeyStep, RoundKeys};
+pub(crate) use masked_round::{AfterGadgets, MaskedRound, Turns};
 pub(crate) use plan::{Cut, KeyLength, Plan};
-pub(crate) use round::{KeyStep, Outcome, Round, RoundEnd, Steering};
+pub(crate) use round::Round;
+pub(crate) use round_end::{Outcome, RoundEnd, Steering};
 
 pub(crate) trait Schedule {
     /// The ports and timing that [`build`](Self::build) and [`behaviour`](Self::behaviour) must keep.

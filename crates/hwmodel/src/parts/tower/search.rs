@@ -73,7 +73,7 @@ impl Entries {
 }
 
 impl Candidate {
-    /// Derives the matrices.
+    /// Derives the matrices of `basis` for AES's layer.
     pub fn new(basis: Basis, direction: Direction) -> Candidate {
         Candidate::with_entries(basis, direction, &Entries::of_aes())
     }

@@ -11,8 +11,7 @@ use super::key_expansion::{KeyBytes, KeyExpansion};
 use crate::choices::Mix;
 use crate::parts::linear::{block_matrix, matrix_block};
 use crate::parts::words::{add, bytes, labelled, mask, select, selector, two_way_selector};
-use crate::schedule::interleaved::MaskedRound;
-use crate::schedule::{Cut, KeyStep, Outcome, Round, RoundEnd, Steering};
+use crate::schedule::{Cut, KeyStep, MaskedRound, Outcome, Round, RoundEnd, Steering};
 use crate::spec::Unsupported;
 
 /// Between its two halves go the results of all the S-boxes, and then those of their inverses.

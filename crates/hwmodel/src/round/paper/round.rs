@@ -18,8 +18,7 @@ use crate::parts::words::{add, bytes, constants, labelled, sum, to_bus, two_way_
 use crate::round::aes::key_expansion::{KeyBytes, KeyExpansion};
 use crate::round::aes::masked::{self, MaskedBasis};
 use crate::round::aes::{NOT_MASKED, Variant};
-use crate::schedule::interleaved::MaskedRound;
-use crate::schedule::{Cut, KeyStep, Outcome, Round, RoundEnd, Steering};
+use crate::schedule::{Cut, KeyStep, MaskedRound, Outcome, Round, RoundEnd, Steering};
 use crate::spec::Unsupported;
 
 /// Up to this many bytes, a matrix takes the redundant words as they are. Under a larger one, a

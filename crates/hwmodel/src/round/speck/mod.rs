@@ -1,8 +1,6 @@
 //! Speck32/64 (Beaulieu et al., 2013), as an example of another cipher. It has other lengths of block
 //! and key than AES, no S-box and no whitening, and the tests run it through every schedule.
 
-mod tests;
-
 use std::sync::Arc;
 
 use hadamix_logic::netlist::{Builder, Byte, GateKind, Wire};
@@ -11,8 +9,9 @@ use crate::parts::words::{from_bus, select, to_bus, two_way_selector};
 use crate::protocol::Operation;
 use crate::protocol::answers::{Software, Vector};
 use crate::recipe::{Cipher, Names, Recipe};
-use crate::schedule::interleaved::MaskedRound;
-use crate::schedule::{Control, Cut, KeyLength, KeyStep, Outcome, Plan, Round, RoundEnd, Steering};
+use crate::schedule::{
+    Control, Cut, KeyLength, KeyStep, MaskedRound, Outcome, Plan, Round, RoundEnd, Steering,
+};
 use crate::spec::{Spec, Unsupported};
 
 /// A block passes the first of the cipher's 22 rounds as it enters.
@@ -21,7 +20,7 @@ const ROUNDS: usize = 21;
 #[derive(Debug)]
 struct Speck;
 
-fn recipe(spec: Spec) -> Recipe {
+pub(crate) fn recipe(spec: Spec) -> Recipe {
     Recipe {
         spec,
         cipher: Arc::new(Speck),

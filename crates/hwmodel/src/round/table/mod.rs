@@ -8,8 +8,7 @@ use hadamix_logic::netlist::{Builder, Byte, Wire};
 use super::aes::conventional::{self, Sbox};
 use super::aes::{NOT_MASKED, Variant};
 use crate::parts::words::bytes;
-use crate::schedule::interleaved::MaskedRound;
-use crate::schedule::{Cut, Round};
+use crate::schedule::{Cut, MaskedRound, Round};
 use crate::spec::{Unsupported, refuse_if};
 use lookup::lookup;
 

@@ -10,8 +10,7 @@ use super::aes::sbox_maps::{Affine, SboxMaps};
 use crate::choices::Direction;
 use crate::parts::tower::basis::{AFFINE_CONSTANT, Form, affine, inverse_affine};
 use crate::parts::tower::{Basis, invert};
-use crate::schedule::interleaved::MaskedRound;
-use crate::schedule::{Cut, Round};
+use crate::schedule::{Cut, MaskedRound, Round};
 use crate::spec::Unsupported;
 
 /// The winner of the exhaustive search in a test below.

@@ -18,8 +18,9 @@ use crate::parts::words::{add, bytes, labelled, one_of, select, selector, to_bus
 use crate::round::aes::NOT_MASKED;
 use crate::round::aes::key_expansion::{KeyBytes, KeyExpansion};
 use crate::round::aes::layer::Layer;
-use crate::schedule::interleaved::MaskedRound;
-use crate::schedule::{Control, Cut, DataPorts, KeyStep, Outcome, Round, RoundEnd, Steering};
+use crate::schedule::{
+    Control, Cut, DataPorts, KeyStep, MaskedRound, Outcome, Round, RoundEnd, Steering,
+};
 use crate::spec::Unsupported;
 
 pub(super) struct TunedRound {

@@ -19,48 +19,8 @@
 
 use hadamix_logic::netlist::{Builder, GateKind, Wire};
 
-use crate::schedule::Plan;
 use crate::schedule::frame::{Requests, set_or_keep};
-
-/// The lines that say whose turn it is in each stage of the round and of the key schedule.
-pub(crate) struct Turns {
-    pub(crate) ready: Wire,
-    pub(crate) valid: Wire,
-    /// A result leaves the last round in this cycle.
-    pub(crate) finishing: Wire,
-    /// This edge accepts the block on `din`.
-    pub(crate) accept: Wire,
-    /// A block leaves the S-boxes for another round.
-    pub(crate) returning: Wire,
-    /// The state register holds a block.
-    pub(crate) state_occupied: Wire,
-    /// One-hot, one wire for each round.
-    pub(crate) steps: Vec<Wire>,
-    /// One-hot.
-    pub(crate) phases: Vec<Wire>,
-    /// The next cycle is in step 0.
-    pub(crate) next_first_step: Wire,
-    /// A new key replaces the stored one at this edge, or did earlier in step 0. The run needs the old
-    /// one until that step ends, so the state register keeps it.
-    pub(crate) replacing_key: Wire,
-    /// A run is under way, or begins in this cycle.
-    pub(crate) active: Wire,
-    /// The key schedule's S-box is in use. Only an idle core leaves it empty.
-    pub(crate) substituting: Wire,
-    /// One-hot, and moving on in every cycle: the word of the stored key that is refreshed.
-    pub(crate) refreshing: Vec<Wire>,
-    pub(crate) load_key: Wire,
-    /// Low in a reset, and until the masks are ready.
-    pub(crate) rst_n: Wire,
-    /// The stored key's first 128 bits take the round key, and then the same for the rest.
-    pub(crate) capture: [Wire; 2],
-    /// The next run decrypts.
-    pub(crate) upcoming_reverse: Wire,
-    /// The key schedule runs backwards.
-    pub(crate) reverse: Wire,
-    /// The block that enters the inversion is being decrypted, and then the one that leaves it.
-    pub(crate) decrypting: [Wire; 2],
-}
+use crate::schedule::{Plan, Turns};
 
 /// The core is held in reset, with `ready` low, until `masks_ready` is high.
 pub(super) fn control(

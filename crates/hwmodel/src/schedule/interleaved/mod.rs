@@ -4,57 +4,21 @@
 //! registers of its own, which synthesis must keep apart. An idle core must compute on zeros, so each
 //! register has a gate where the iterated schedule has a plain selector. And the key schedule saves
 //! masked S-boxes by working a step ahead, which needs the short runs of [`control`]. The ports, the
-//! rule for accepting a request, the output gate and the [`RoundEnd`] are those of every core.
+//! rule for accepting a request, the output gate and the [end of the round](super::RoundEnd) are those of
+//! every core.
 
 pub(crate) mod control;
 
-use hadamix_logic::netlist::{Builder, Byte, Netlist, Wire};
+use hadamix_logic::netlist::{Builder, Byte, Wire};
 
 use super::frame::output_gate;
-use super::{Cut, Inputs, Outputs, Plan, RoundEnd, RoundKeys, Steering};
+use super::{AfterGadgets, Cut, Inputs, MaskedRound, Outputs, Plan, RoundKeys, Steering, Turns};
 use crate::parts::shares::{Masks, each_share};
 use crate::parts::words::{constants, from_bus, labelled, mask, one_of, to_bus};
 use crate::protocol::{KeyChange, KeyTiming, Protocol, Seeding, Sharing};
-pub(crate) use control::Turns;
 
 /// The cycles of a round: three in the gadgets of the S-box, and one in the state register.
 const STAGES: usize = 4;
-
-/// A round on shares. Its [`RoundEnd`], and each method that takes one share, must be linear.
-pub(crate) trait MaskedRound: RoundEnd {
-    /// One share of a new block, plus that share of `key`.
-    fn enter(&self, b: &mut Builder, din: &[Byte], key: &[Byte]) -> Vec<Byte>;
-
-    /// One share's way from the state into the gadgets.
-    fn before_gadgets(
-        &self,
-        b: &mut Builder,
-        share: usize,
-        decrypts: Wire,
-        state: &[Byte],
-    ) -> Vec<Byte>;
-
-    /// The gadgets, which alone see all the shares, up to their third and last registers.
-    fn gadgets(&self, b: &mut Builder, shares: &[Vec<Byte>], masks: &mut Masks)
-    -> AfterGadgets<'_>;
-
-    /// The key schedule, which gives each share of the round keys. `key` has the shares of the port, and
-    /// `state` those of the state register, which keeps the old key while [`Turns::replacing_key`] is high.
-    fn keys(
-        &self,
-        b: &mut Builder,
-        turns: &Turns,
-        key: &[Vec<Byte>],
-        state: &[Vec<Byte>],
-        masks: &mut Masks,
-    ) -> Vec<RoundKeys>;
-
-    /// One S-box as a circuit of its own: see [`Recipe::masked_sbox`](crate::cores::Recipe::masked_sbox).
-    fn sbox_alone(&self, shares: usize) -> Netlist;
-}
-
-/// Builds one share's way from the last registers of the gadgets to [`RoundEnd::mix`].
-pub(crate) type AfterGadgets<'a> = Box<dyn Fn(&mut Builder, usize) -> Vec<Wire> + 'a>;
 
 pub(crate) fn protocol(plan: &Plan, seeding: Option<Seeding>) -> Protocol {
     let port_registers = plan.spec.output_gate;

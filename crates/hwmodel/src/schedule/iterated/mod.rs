@@ -1,10 +1,9 @@
 //! One copy of the round, through which a block passes once for each round of the cipher.
 
-pub(super) mod control;
-
 use hadamix_logic::netlist::Builder;
 use minijinja::context;
 
+use super::control::control;
 use super::datapath::datapath;
 use super::{Inputs, Outputs, Plan, REQUESTS, Round, Schedule};
 use crate::parts::words::{from_bus, to_bus};
@@ -29,7 +28,7 @@ impl Schedule for Iterated {
     }
 
     fn build(&self, b: &mut Builder, plan: &Plan, round: &dyn Round, inputs: &Inputs) -> Outputs {
-        let control = control::control(b, plan, inputs.requests.clone());
+        let control = control(b, plan, inputs.requests.clone());
         datapath(
             b,
             plan,

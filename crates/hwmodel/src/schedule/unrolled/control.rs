@@ -7,8 +7,8 @@
 use hadamix_logic::netlist::{Builder, GateKind, Wire};
 
 use crate::protocol::Protocol;
+use crate::schedule::control::control;
 use crate::schedule::frame::{Requests, set_or_keep};
-use crate::schedule::iterated::control::control;
 use crate::schedule::{Control, Plan};
 
 /// In the result, `key_size` and `decrypting` change only while the core is empty, and `advance` is

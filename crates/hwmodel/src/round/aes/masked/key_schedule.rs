@@ -17,9 +17,8 @@ use crate::choices::KeySize;
 use crate::parts::shares::{Masks, each_share};
 use crate::parts::words::{add, bytes, from_bus, labelled, mask, one_of, select, to_bus};
 use crate::round::aes::substitution::Substitution;
-use crate::schedule::RoundKeys;
-use crate::schedule::interleaved::Turns;
 use crate::schedule::interleaved::control::{connect_one_hot, delayed_unless_reset, rotated};
+use crate::schedule::{RoundKeys, Turns};
 
 pub(super) struct KeySchedule<'a> {
     pub(super) size: KeySize,

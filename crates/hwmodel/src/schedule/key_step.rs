@@ -1,12 +1,55 @@
-//! The two registers around a [`KeyStep`], which make each round key just in time.
+//! What a schedule needs of a cipher's key schedule, and the two registers that it puts around that to
+//! make each round key just in time.
 //!
 //! `stored` keeps the key state with which a run begins: the first, or the last when decrypting.
 //! `working` keeps the one in use.
 
-use hadamix_logic::netlist::{Builder, Byte};
+use hadamix_logic::netlist::{Builder, Byte, Wire};
 
-use super::{Control, Cut, KeyStep};
+use super::{Control, Cut};
 use crate::parts::words::{from_bus, labelled, select, to_bus};
+
+/// The logic from one round key to the next, and back when decrypting. It works on a *key state*,
+/// whose first bytes are the round key.
+pub(crate) trait KeyStep {
+    fn state_bytes(&self) -> usize;
+
+    fn round_key_bytes(&self) -> usize {
+        self.state_bytes()
+    }
+
+    /// The first key state, from the port `key`.
+    fn load(&self, _: &mut Builder, _: &Control, key: &[Byte]) -> Vec<Byte> {
+        key.to_vec()
+    }
+
+    /// Picks `stored` in step 0, and `working` after it.
+    fn source(
+        &self,
+        b: &mut Builder,
+        control: &Control,
+        stored: &[Byte],
+        working: &[Byte],
+    ) -> Vec<Byte> {
+        select(b, control.open, working, stored)
+    }
+
+    /// The key state one step after `source`, or one step before it while `control.reverse` is high.
+    /// In a pipelined core `source` is steady for two cycles, so the step may pass `cut` or not.
+    fn step(&self, b: &mut Builder, control: &Control, cut: Cut, source: &[Byte]) -> Vec<Byte>;
+
+    /// The key state from which decryption starts, in parts, each with the line that is high when a
+    /// forward run has that part in `working`.
+    fn last_state(&self, control: &Control, working: &[Byte]) -> Vec<(Wire, Vec<Byte>)> {
+        vec![(control.capture, working.to_vec())]
+    }
+
+    /// The last bytes of a round key that are cheaper to compute than to store, given all the `later`
+    /// round keys in order. An unrolled core that only encrypts asks for them.
+    fn derive_from_later(&self, _: &mut Builder, _: Cut, _later: &[Vec<Byte>]) -> Vec<Byte> {
+        Vec::new()
+    }
+}
 
 pub(crate) struct RoundKeys {
     /// The key under which a new block enters.

@@ -1,4 +1,5 @@
-//! The handshake and the round counter, which serve every round.
+//! The handshake and the round counter, which serve every round. An unrolled core has them too, to
+//! run its key schedule.
 //!
 //! A *run* is one pass of the key schedule through all its steps. It carries one block, or two a
 //! cycle apart in a pipelined core, or none when it only looks for the last round key. Every signal
@@ -6,9 +7,9 @@
 
 use hadamix_logic::netlist::{Builder, GateKind, Wire};
 
-use crate::schedule::Plan;
-use crate::schedule::frame::{Requests, set_or_keep};
-use crate::schedule::key_lengths::LengthLines;
+use super::Plan;
+use super::frame::{Requests, set_or_keep};
+use super::key_lengths::LengthLines;
 
 /// The lines that time the rounds and the key schedule.
 pub(crate) struct Control {
@@ -46,7 +47,7 @@ pub(crate) struct Control {
     pub(crate) decrypting: Wire,
 }
 
-pub(in crate::schedule) fn control(b: &mut Builder, plan: &Plan, requests: Requests) -> Control {
+pub(super) fn control(b: &mut Builder, plan: &Plan, requests: Requests) -> Control {
     b.block("control", "control", |b| {
         let (rst_n, decrypt) = (requests.rst_n, requests.decrypt);
         let (both, pipelined) = (plan.decrypts(), plan.spec.pipeline);

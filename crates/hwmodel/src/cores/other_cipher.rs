@@ -1,14 +1,14 @@
-//! Nothing outside this folder knows the cipher, and yet all that takes a recipe works for it.
+//! Nothing outside its own folder knows Speck, and yet all that takes a recipe works for it.
 
 use std::process::Command;
 
 use hadamix_logic::sim::Simulator;
 
-use super::recipe;
-use crate::cores::{
+use super::{
     Arch, AxiWrapper, Direction, DriveError, Driver, GateEncryptor, Operation, Rtl, Spec,
     WrapperError, verify,
 };
+use crate::round::speck::recipe;
 
 #[test]
 fn another_cipher_runs_through_every_schedule() {
