@@ -72,7 +72,7 @@ mod tests {
     use crate::wrapper::erase;
 
     /// The flip-flops that still differ between copies of the gates that began in unrelated states.
-    /// The steps are those of wrapper/axi/top.v.in.
+    /// The steps are those of wrapper/classic/top.v.in.
     fn left_after(spec: Spec, cycles: usize) -> usize {
         let core = spec.build().unwrap();
         let mut sim = Simulator::new(core.netlist());

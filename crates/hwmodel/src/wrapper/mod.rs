@@ -1,13 +1,15 @@
 //! What goes around a core: a bus in front of modes of operation, as readable Verilog.
 //!
-//! A wrapper reads nothing but the core's [`Protocol`]. To add a bus, give it a folder with a
-//! [`Front`], and a name in [`Bus`].
+//! A wrapper reads nothing but the core's [`Protocol`]. The [`Modes`] give the modules, with empty blocks
+//! where the bus reaches their registers, and the bus's [`Front`] fills those in. So another bus is a
+//! folder and a name in [`Bus`], and other modes are a folder too.
 
 mod axi;
 mod classic;
 pub(crate) mod erase;
 
 use hadamix_logic::verilog::ModuleName;
+use minijinja::value::merge_maps;
 use minijinja::{Value, context};
 
 use crate::choices::named_enum;
@@ -31,17 +33,31 @@ impl Bus {
     }
 }
 
-/// The part of a wrapper that knows the bus. Its templates get the `values` that describe the modes,
-/// the registers and the core.
+/// The registers fill a page of 4 KiB.
+const ADDRESS_BITS: usize = 12;
+
+/// The part of a wrapper that knows the modes of operation, as templates.
+#[derive(Debug)]
+struct Modes {
+    block_bits: usize,
+    /// The comment that opens the Verilog.
+    header: &'static str,
+    /// The top module, and then its parts.
+    modules: &'static [&'static str],
+    /// The names that these templates use, and `registers` and `modes_in_words` for all the others.
+    values: fn(&Protocol) -> Value,
+}
+
+/// The part of a wrapper that knows the bus.
 trait Front {
     /// The ports of the top module.
     fn ports(&self) -> Vec<Declared>;
 
-    /// The comment that opens the Verilog.
-    fn header(&self, templates: &Templates, values: Value) -> String;
+    /// A template that fills in the blocks of the [`Modes`]. axi/blocks.v.in says what each must do.
+    fn blocks(&self) -> &'static str;
 
-    /// The top module, and then any others that the bus needs.
-    fn modules(&self, templates: &Templates, values: Value) -> Vec<String>;
+    /// The names that it uses, and `bus_in_words`.
+    fn values(&self) -> Value;
 
     /// A testbench for `runs`, each of which has the vectors of one key.
     fn testbench(&self, templates: &Templates, values: Value, runs: &[&[Vector]]) -> String;
@@ -52,6 +68,7 @@ trait Front {
 #[derive(Clone, Debug)]
 pub struct Wrapper {
     bus: Bus,
+    modes: &'static Modes,
     protocol: Protocol,
     top: ModuleName,
     core: ModuleName,
@@ -92,10 +109,11 @@ impl Wrapper {
         top: ModuleName,
         is_weak: bool,
     ) -> Result<Wrapper, WrapperError> {
+        let modes = &classic::MODES;
         if protocol.is_masked() {
             return Err(WrapperError::Masked);
         }
-        if protocol.block_bits() != classic::BLOCK_BITS {
+        if protocol.block_bits() != modes.block_bits {
             return Err(WrapperError::BlockLength(protocol.block_bits()));
         }
         if bus
@@ -111,6 +129,7 @@ impl Wrapper {
             .or(Err(WrapperError::LongName))?;
         Ok(Wrapper {
             bus,
+            modes,
             protocol,
             top,
             core,
@@ -130,10 +149,11 @@ impl Wrapper {
 
     /// A header with the register map, then the wrapper's modules, without the core.
     pub fn verilog(&self) -> String {
-        let (front, templates) = (self.bus.front(), self.templates());
-        let mut modules = front.modules(&templates, self.values());
-        modules.extend(classic::MODULES.map(|module| templates.fill(module, self.values())));
-        front.header(&templates, self.values()) + &templates.file(modules) + "\n"
+        let (templates, values) = (self.templates(), self.values());
+        let fill =
+            |outline| templates.fill_blocks(outline, self.bus.front().blocks(), values.clone());
+        let modules = self.modes.modules.iter().copied().map(fill).collect();
+        fill(self.modes.header) + &templates.file(modules) + "\n"
     }
 
     /// The registers' offsets and bits, as C macros that start with the module's name in capitals.
@@ -154,8 +174,7 @@ impl Wrapper {
         if !names.concat().chars().all(is_plain) {
             return Err(WrapperError::FileName);
         }
-        let values =
-            context! { verilog, c_header, cell_models, version => env!("CARGO_PKG_VERSION") };
+        let values = context! { verilog, c_header, cell_models, version => env!("CARGO_PKG_VERSION"), ..self.values() };
         Ok((self.templates()).fill(include_str!("fusesoc.core.in"), values))
     }
 
@@ -178,7 +197,9 @@ impl Wrapper {
             is_weak => self.is_weak,
             core => self.core.as_str(),
             port_list => port_list(&self.bus.front().ports()),
-            ..classic::values(&self.protocol)
+            bus => self.bus.name(),
+            address_bits => ADDRESS_BITS,
+            ..merge_maps([self.bus.front().values(), (self.modes.values)(&self.protocol)])
         }
     }
 }

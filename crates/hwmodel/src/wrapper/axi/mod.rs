@@ -16,18 +16,17 @@ impl Front for Axi {
         ports::ports()
     }
 
-    fn header(&self, templates: &Templates, values: Value) -> String {
-        templates.fill(include_str!("header.v.in"), values)
+    fn blocks(&self) -> &'static str {
+        include_str!("blocks.v.in")
     }
 
-    fn modules(&self, templates: &Templates, values: Value) -> Vec<String> {
+    fn values(&self) -> Value {
         let names =
             |channel: &[(&str, _, _)]| channel.iter().map(|signal| signal.0).collect::<Value>();
-        let values = context! { lite_channels => ports::LITE_CHANNELS.map(names), ..values };
-        let modules = [include_str!("top.v.in"), include_str!("registers.v.in")];
-        modules
-            .map(|module| templates.fill(module, values.clone()))
-            .into()
+        context! {
+            bus_in_words => "AXI4-Stream, with AXI4-Lite registers",
+            lite_channels => ports::LITE_CHANNELS.map(names),
+        }
     }
 
     fn testbench(&self, templates: &Templates, values: Value, runs: &[&[Vector]]) -> String {

@@ -1,7 +1,7 @@
 //! The wrapper's ports, under the names that AXI tools look for.
 
 use crate::template::Declared;
-use crate::wrapper::classic::ADDRESS_BITS;
+use crate::wrapper::ADDRESS_BITS;
 
 /// A signal's name and width, and whether the master drives it.
 type Signal = (&'static str, usize, bool);

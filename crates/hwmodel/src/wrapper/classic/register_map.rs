@@ -4,9 +4,6 @@ use minijinja::{Value, context};
 
 use crate::protocol::Protocol;
 
-/// The registers fill a page of 4 KiB.
-pub(in crate::wrapper) const ADDRESS_BITS: usize = 12;
-
 /// The name, value and meaning of a register's bit or setting.
 type Setting = (&'static str, u32, &'static str);
 
