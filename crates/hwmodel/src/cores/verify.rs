@@ -129,3 +129,33 @@ impl Recipe {
         traffic::run(&self.protocol(), &mut sim, blocks, seed, &software)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use hadamix_logic::sim::Simulator;
+
+    use crate::cores::{Arch, Direction, Spec};
+    use crate::tower::Basis;
+
+    /// This is a unit test because each basis has wide maps of its own, which unit tests do not search for.
+    #[test]
+    fn any_basis_gives_a_correct_core() {
+        // The step is prime to 255, so this meets all eight isomorphisms, with different offsets.
+        for basis in Basis::all().step_by(127).map(Some) {
+            for arch in [Arch::Paper, Arch::Tower] {
+                let spec = Spec {
+                    basis,
+                    ..Spec::new(arch, Direction::Both)
+                };
+                let core = spec.build().unwrap();
+                let mut sim = Simulator::new(core.netlist());
+                sim.power_up(1);
+                assert_eq!(
+                    super::known_answers(spec, sim, &core.recipe().examples()),
+                    Ok(()),
+                    "{spec}"
+                );
+            }
+        }
+    }
+}

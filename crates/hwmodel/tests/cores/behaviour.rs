@@ -100,23 +100,6 @@ fn the_traffic_notices_a_missing_output_gate() {
     }
 }
 
-#[test]
-fn any_basis_gives_a_correct_core() {
-    // The step is prime to 255, so this meets all eight isomorphisms, with different offsets.
-    for basis in Basis::all().step_by(127) {
-        for arch in [Arch::Paper, Arch::Tower] {
-            let mut spec = Spec::new(arch, Direction::Both);
-            spec.basis = Some(basis);
-            let sim = switched_on(&spec.build().unwrap());
-            assert_eq!(
-                verify::known_answers(spec, sim, &examples(spec)),
-                Ok(()),
-                "{spec}"
-            );
-        }
-    }
-}
-
 /// The edges before which `ready` and `valid` are high while `start` is held from edge 0, under a key.
 pub(crate) fn pattern(spec: &Spec, edges: usize) -> [Vec<usize>; 2] {
     let core = spec.build().unwrap();
@@ -213,7 +196,7 @@ fn one_core_runs_each_key_size_behind_the_rustcrypto_traits() {
 }
 
 #[test]
-fn every_core_has_the_ports_of_its_protocol() {
+fn every_core_has_the_ports_of_its_protocol_and_no_path_from_an_input_to_an_output() {
     for spec in [aes_specs(), masked_specs()].concat() {
         let core = spec.build().unwrap();
         let sides = [
@@ -230,13 +213,7 @@ fn every_core_has_the_ports_of_its_protocol() {
             built.eq(promised.map(|port| (port.name, port.width, port.is_input))),
             "{spec}"
         );
-    }
-}
 
-#[test]
-fn no_output_depends_combinationally_on_an_input() {
-    for spec in [aes_specs(), masked_specs()].concat() {
-        let core = spec.build().unwrap();
         let netlist = core.netlist();
         let mut tainted = vec![false; netlist.nodes().len()];
         netlist

@@ -27,7 +27,8 @@ fn assert_nist_answers(specs: Vec<Spec>, runs_monte_carlo: impl Fn(&Spec) -> boo
 #[test]
 fn the_cores_give_the_nist_answers() {
     assert_nist_answers(aes_specs(), |spec| {
-        !spec.unroll && (!spec.pipeline || spec.key_size == KeySize::Bits128)
+        let stands_for_pipelines = spec.arch == Arch::Paper && spec.key_size == KeySize::Bits128;
+        !spec.unroll && (!spec.pipeline || stands_for_pipelines)
     });
 }
 

@@ -22,8 +22,9 @@ pub(crate) const SMALL: Slack = Slack(2);
 
 /// The fewest outputs of a wide map.
 const WIDE: usize = 16;
-/// The optimiser's effort for a wide map that is not stored, in hundredths: about half a second.
-const SHORT_SEARCH: u64 = 10;
+/// The optimiser's effort for a wide map that is not stored, in hundredths: about half a second. The
+/// unit tests build many cores whose size does not matter, and the other tests cover the search.
+const SHORT_SEARCH: u64 = if cfg!(test) { 0 } else { 10 };
 /// Enough for many cores, and a bound for a process that builds one for every basis.
 const PROGRAMS_KEPT: usize = 1024;
 
