@@ -1,23 +1,32 @@
 //! The folders of the crate form layers, so that no import cycle can grow between them.
 
-/// Each may use only those before it.
-const LAYERS: [&str; 12] = [
-    "choices",
-    "protocol",
-    "template",
-    "wrapper",
-    "parts",
-    "spec",
-    "schedule",
-    "protection",
-    "recipe",
-    "round",
-    "measure",
-    "cores",
-];
+use test_support::modules::{assert_layers, assert_no_circles};
 
+const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/lib.rs");
+
+/// So a wrapper can read nothing but the protocol, and no schedule or protection can name a round.
 #[test]
 fn each_folder_uses_only_those_above_it() {
-    let root = concat!(env!("CARGO_MANIFEST_DIR"), "/src/lib.rs");
-    test_support::modules::assert_layers(root, &LAYERS);
+    assert_layers(
+        ROOT,
+        &[
+            "choices",
+            "protocol",
+            "template",
+            "wrapper",
+            "parts",
+            "spec",
+            "schedule",
+            "protection",
+            "recipe",
+            "round",
+            "measure",
+            "cores",
+        ],
+    );
+}
+
+#[test]
+fn no_modules_use_each_other_in_a_circle() {
+    assert_no_circles(ROOT);
 }
