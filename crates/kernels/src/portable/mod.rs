@@ -2,8 +2,7 @@
 //!
 //! [`Swar`] works on one block, and [`BitPlanes`] on a batch of 64.
 
-// The long functions run `apart`, so that each is compiled once, in the cipher's crate and with that
-// crate's optimisation.
+// The long functions here are not generic, so that a program has one copy of each for all its ciphers.
 mod bit_planes;
 mod planes;
 mod sbox;

@@ -2,9 +2,9 @@
 
 use core::ops::BitXor;
 
-use hadamix_gf256::{lanes::Lanes, unroll};
+use hadamix_gf256::unroll;
 
-use super::{Swar, sbox};
+use super::sbox;
 
 /// 64 bytes as eight *bit planes*: word i holds bit i of each byte.
 #[derive(Clone, Copy)]
@@ -38,30 +38,32 @@ impl Planes {
     /// Applies the S-box, or its inverse, to every byte of each value.
     #[inline(always)]
     pub fn substitute(inverse: bool, values: &mut [Self]) {
-        // One copy of each circuit serves every kernel, and its loop can be vectorised.
         if inverse {
-            substitute_all::<true>(values)
+            unsubstitute_all(values)
         } else {
-            substitute_all::<false>(values)
+            substitute_all(values)
         }
     }
 }
 
+/// One copy of the circuit serves every kernel, and its loop can be vectorised.
 #[inline(never)]
-fn substitute_all<const INVERSE: bool>(values: &mut [Planes]) {
+fn substitute_all(values: &mut [Planes]) {
     for value in values {
-        value.0 = sbox::substitute(INVERSE, value.0);
+        value.0 = sbox::substitute(false, value.0);
+    }
+}
+
+#[inline(never)]
+fn unsubstitute_all(values: &mut [Planes]) {
+    for value in values {
+        value.0 = sbox::substitute(true, value.0);
     }
 }
 
 /// Transposes 64×64 bits, by exchanging each bit of the row number with that of the column.
-#[inline(always)]
+#[inline(never)]
 pub fn transpose_bits(rows: &mut [u64; 64]) {
-    Swar.apart(move || exchange_bits(rows));
-}
-
-#[inline(always)]
-fn exchange_bits(rows: &mut [u64; 64]) {
     unroll!(LEVEL in 6, at most 8 => {
         const STEP: usize = 1 << (LEVEL % 6);
         const MASK: u64 = u64::MAX / ((1 << STEP) + 1);

@@ -65,7 +65,6 @@ impl Packed for TwoWords {
         self.load(bytes)
     }
 
-    #[inline]
     fn shuffle(self, pattern: &Pattern) -> Self {
         let bytes = self.whole().to_le_bytes();
         self.load(&pattern.map(|from| bytes[usize::from(from)]))
@@ -190,9 +189,9 @@ impl Lanes for Swar {
         TwoWords([word, word])
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn scale(self, factor: u8, x: &TwoWords) -> TwoWords {
-        self.apart(move || self.scale_secret(&self.secret(factor), x))
+        self.scale_secret(&self.secret(factor), x)
     }
 
     #[inline(always)]
@@ -200,7 +199,6 @@ impl Lanes for Swar {
         each!(x, |word| double_bytes(word))
     }
 
-    #[inline]
     fn secret(self, factor: u8) -> [u64; 8] {
         // Hides that the words are masks, which the optimiser could turn into branches.
         black_box(Planes::splat(factor).0)
@@ -233,23 +231,28 @@ impl WholeBlocks for Swar {
     fn substitute(self, inverse: bool, shift: bool, x: TwoWords, addend: TwoWords) -> TwoWords {
         let x = match inverse {
             _ if cfg!(hadamix_compact) => substitute_either(inverse, x),
-            true => substitute_one::<true>(x),
-            false => substitute_one::<false>(x),
+            true => unsubstitute_one(x),
+            false => substitute_one(x),
         };
         (if shift { x.shift_rows(inverse) } else { x }) ^ addend
     }
 }
 
 #[inline(never)]
-fn substitute_one<const INVERSE: bool>(x: TwoWords) -> TwoWords {
-    TwoWords(substitute(INVERSE, x.0))
+fn substitute_one(x: TwoWords) -> TwoWords {
+    TwoWords(substitute(false, x.0))
+}
+
+#[inline(never)]
+fn unsubstitute_one(x: TwoWords) -> TwoWords {
+    TwoWords(substitute(true, x.0))
 }
 
 /// In the least code: the directions share the inversion, and the halves of the words take turns.
 #[inline(always)]
 fn substitute_either(inverse: bool, TwoWords([a, b]): TwoWords) -> TwoWords {
     #[inline(never)]
-    fn on_halves<W: Word>(inverse: bool, halves: [W; 2]) -> [W; 2] {
+    fn on_halves(inverse: bool, halves: [u32; 2]) -> [u32; 2] {
         substitute(inverse, halves)
     }
     let low = on_halves(inverse, [a as u32, b as u32]);

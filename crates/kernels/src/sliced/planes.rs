@@ -1,7 +1,6 @@
 //! A batch in bit planes.
 //!
-//! The long functions run `apart`, so that each is compiled once, in the cipher's crate and with that
-//! crate's optimisation.
+//! The long functions run `apart`, so that every matrix shares one copy of each.
 
 use core::array::from_fn;
 
