@@ -107,17 +107,26 @@ impl Job for Scale<'_> {
         tail.portable();
     }
 
+    /// Out of line: beside the vector code, the compiler has turned these masks into branches on the data.
     #[inline]
     fn portable(self) {
-        let product = |byte| linear_image(&self.images, byte);
-        match self.source {
-            Some(source) => {
-                let pairs = self.output.iter_mut().zip(source);
-                pairs.for_each(|(sum, &byte)| *sum ^= product(byte));
+        out_of_line(move || {
+            let product = |byte| linear_image(&self.images, byte);
+            match self.source {
+                Some(source) => {
+                    let pairs = self.output.iter_mut().zip(source);
+                    pairs.for_each(|(sum, &byte)| *sum ^= product(byte));
+                }
+                None => (self.output.iter_mut()).for_each(|byte| *byte = product(*byte)),
             }
-            None => (self.output.iter_mut()).for_each(|byte| *byte = product(*byte)),
-        }
+        });
     }
+}
+
+/// It is generic, so that only a crate that calls it compiles it.
+#[inline(never)]
+fn out_of_line(work: impl FnOnce()) {
+    work();
 }
 
 #[cfg(test)]
