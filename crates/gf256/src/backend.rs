@@ -128,6 +128,7 @@ impl fmt::Display for Backend {
 impl FromStr for Backend {
     type Err = BackendError;
 
+    #[inline]
     fn from_str(name: &str) -> Result<Self, BackendError> {
         let mut all = Self::ALL.iter().copied();
         all.find(|backend| backend.name().eq_ignore_ascii_case(name))

@@ -17,13 +17,16 @@ pub(crate) const fn inverse_affine_linear(x: u8) -> u8 {
 
 /// The AES S-box. Indexing it with a secret leaks the secret through the cache.
 pub const SBOX: [u8; 256] = {
-    // 03 generates the field, so its powers and those of its inverse pair every element with its own.
-    let (mut table, mut exponent) = ([AFFINE_CONSTANT; 256], 0);
-    let (mut power, mut inverse, step) = (<Gf256>::ONE, <Gf256>::ONE, Gf256(3).inv());
+    // 03 generates the field, and the inverse of its power e is its power 255 - e.
+    let (mut powers, mut exponent) = ([<Gf256>::ONE; 256], 0);
     while exponent < 255 {
-        table[power.0 as usize] ^= affine_linear(inverse.0);
-        (power, inverse) = (power.double().add(power), inverse.mul(step));
+        powers[exponent + 1] = powers[exponent].double().add(powers[exponent]);
         exponent += 1;
+    }
+    let mut table = [AFFINE_CONSTANT; 256];
+    while exponent > 0 {
+        table[powers[exponent].0 as usize] ^= affine_linear(powers[255 - exponent].0);
+        exponent -= 1;
     }
     table
 };

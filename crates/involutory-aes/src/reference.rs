@@ -12,6 +12,8 @@
 //! # Ok::<(), involutory_aes::Error>(())
 //! ```
 
+// The functions are `inline`, so that a program that does not call them does not compile them.
+
 use hadamix_gf256::{INV_SBOX, SBOX};
 
 use crate::{
@@ -66,6 +68,7 @@ pub struct Reference {
 
 impl Reference {
     /// The cipher with the 10, 12 or 14 rounds of a key of 16, 24 or 32 bytes.
+    #[inline]
     pub fn new(layer: &LinearLayer, key: &[u8]) -> Result<Self, Error> {
         let rounds = Key::new(key)?.rounds();
         Ok(Self {
@@ -78,6 +81,7 @@ impl Reference {
     }
 
     /// The reduced cipher: the first `rounds` + 1 round keys, and no matrix in round `rounds`.
+    #[inline]
     pub fn with_rounds(self, rounds: usize) -> Result<Self, Error> {
         match self.full_rounds {
             most if (1..=most).contains(&rounds) => Ok(Self { rounds, ..self }),
@@ -143,6 +147,7 @@ impl Reference {
 
 /// Shows no key.
 impl core::fmt::Debug for Reference {
+    #[inline]
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
         f.debug_struct("Reference")
             .field("rounds", &self.rounds)
@@ -151,6 +156,7 @@ impl core::fmt::Debug for Reference {
 }
 
 /// The 11, 13 or 15 round keys of a key of 16, 24 or 32 bytes, followed by zeros.
+#[inline]
 pub fn round_keys(key: &[u8]) -> Result<[[u8; 16]; 15], Error> {
     let mut round_keys = RoundKeys::default();
     Key::new(key)?.expand_vartime(&mut round_keys);
@@ -177,6 +183,7 @@ pub fn decrypt(
     Ok(keyed(layer, key)?.decrypt(block, observe))
 }
 
+#[inline]
 fn keyed(layer: &Layer, key: &[u8]) -> Result<Reference, Error> {
     let described = LinearLayer::try_from(layer).or(Err(Error::MatrixSize(layer.size())))?;
     Reference::new(&described, key)

@@ -156,6 +156,7 @@ schemes! {
 }
 
 impl From<Scheme> for LinearLayer {
+    #[inline]
     fn from(scheme: Scheme) -> Self {
         Self::try_from(&scheme.layer()).expect("a built-in matrix makes a layer")
     }
@@ -170,6 +171,7 @@ impl fmt::Display for Scheme {
 impl FromStr for Scheme {
     type Err = Error;
 
+    #[inline]
     fn from_str(name: &str) -> Result<Self, Error> {
         let mut all = Self::ALL.iter().copied();
         all.find(|scheme| scheme.name().eq_ignore_ascii_case(name))

@@ -32,6 +32,7 @@ pub enum LayerError {
 }
 
 impl fmt::Display for LayerError {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::MapSize { bits } => write!(

@@ -53,6 +53,7 @@ impl LinearMap {
     pub const MAX_BITS: usize = super::error::MAX_BITS;
 
     /// The binary map whose column i is the image of input bit i.
+    #[inline]
     pub fn from_columns(columns: &[u128], word_bits: usize) -> Result<Self, LayerError> {
         let map = Self::from_fn(columns.len(), word_bits, |bit| columns[bit])?;
         let is_too_long = |&column: &u128| column & !low_bits(map.bits) != 0;
@@ -63,6 +64,7 @@ impl LinearMap {
     }
 
     /// The binary map whose output bit i is the sum of the input bits that are set in `rows[i]`.
+    #[inline]
     pub fn from_rows(rows: &[u128], word_bits: usize) -> Result<Self, LayerError> {
         Ok(Self::from_columns(rows, word_bits)?.transpose())
     }
@@ -104,6 +106,7 @@ impl LinearMap {
     }
 
     /// The same map on words of another size. That forgets the field.
+    #[inline]
     pub fn with_word_bits(self, word_bits: usize) -> Result<Self, LayerError> {
         match word_bits == self.word_bits {
             true => Ok(self),
@@ -112,31 +115,37 @@ impl LinearMap {
     }
 
     /// The number of input bits, and of output bits.
+    #[inline]
     pub fn bits(&self) -> usize {
         self.bits
     }
 
     /// The size of a word.
+    #[inline]
     pub fn word_bits(&self) -> usize {
         self.word_bits
     }
 
     /// The number of input words, and of output words.
+    #[inline]
     pub fn words(&self) -> usize {
         self.bits / self.word_bits
     }
 
     /// The polynomial of the field that the words belong to, or `None` for a binary matrix.
+    #[inline]
     pub fn polynomial(&self) -> Option<u16> {
         self.polynomial
     }
 
     /// The bit matrix: the image of each input bit. The [`transpose`](Self::transpose) has its rows.
+    #[inline]
     pub fn columns(&self) -> &[u128] {
         &self.columns[..self.bits]
     }
 
     /// An entry as an element of the field; `None` without a field, or outside the matrix.
+    #[inline]
     pub fn entry(&self, row: usize, column: usize) -> Option<u8> {
         let exists = self.polynomial.is_some() && row.max(column) < self.words();
         exists
@@ -152,6 +161,7 @@ impl LinearMap {
     }
 
     /// The pattern in the words, whether they are elements of a field or not.
+    #[inline]
     pub fn structure(&self) -> Structure {
         let n = self.words();
         let follows = |place: &dyn Fn(usize, usize) -> usize| {
@@ -167,6 +177,7 @@ impl LinearMap {
     }
 
     /// The image of the lowest [`bits`](Self::bits) bits of `vector`.
+    #[inline]
     pub fn apply(&self, vector: u128) -> u128 {
         let columns = self.columns().iter().enumerate();
         columns.fold(0, |sum, (bit, column)| {
@@ -177,6 +188,7 @@ impl LinearMap {
     /// The transpose of the bit matrix, which carries linear masks from the output to the input.
     /// It forgets the field.
     #[must_use]
+    #[inline]
     pub fn transpose(&self) -> Self {
         let row = |bit: usize| {
             let columns = self.columns().iter().rev();
@@ -190,6 +202,7 @@ impl LinearMap {
     }
 
     /// The inverse, in the same field. It fails if the matrix is singular.
+    #[inline]
     pub fn inverse(&self) -> Result<Self, LayerError> {
         // Gauss-Jordan on pairs of an input and its image, until the images are the unit vectors.
         let (mut images, mut inputs) = (self.columns, [0; Self::MAX_BITS]);
@@ -219,6 +232,7 @@ impl LinearMap {
     }
 
     /// Whether the map is its own inverse.
+    #[inline]
     pub fn is_involution(&self) -> bool {
         let mut columns = self.columns().iter().enumerate();
         columns.all(|(bit, &column)| self.apply(column) == 1 << bit)
@@ -226,11 +240,13 @@ impl LinearMap {
 }
 
 /// A mask of 1 to 128 bits.
+#[inline]
 fn low_bits(count: usize) -> u128 {
     u128::MAX >> (128 - count)
 }
 
 impl fmt::Debug for LinearMap {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("LinearMap")
             .field("word_bits", &self.word_bits)

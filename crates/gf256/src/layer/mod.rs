@@ -1,5 +1,6 @@
 //! The linear part of a round, described at run time.
 
+// The functions on layers are `inline`, so that a program that has no layer does not compile them.
 mod error;
 mod map;
 mod permutation;
@@ -41,6 +42,7 @@ impl LinearLayer {
     /// The layer with this map, and with ShiftRows unless the map covers the whole block.
     ///
     /// The map must be invertible, act on 2, 4, 8 or 16 bytes, and be binary or over a GF(2^8).
+    #[inline]
     pub fn new(map: LinearMap) -> Result<Self, LayerError> {
         match map.bits() {
             bits @ 8 => Err(LayerError::ColumnSize { bits }),
@@ -49,6 +51,7 @@ impl LinearLayer {
     }
 
     /// As [`new`](Self::new), but a column may also be one byte, which only the analysis takes.
+    #[inline]
     pub fn of_any_column(map: LinearMap) -> Result<Self, LayerError> {
         let bits = map.bits();
         if let Some(degree @ 2..8) = map.polynomial().map(u16::ilog2) {
@@ -67,6 +70,7 @@ impl LinearLayer {
 
     /// The same map after another permutation.
     #[must_use]
+    #[inline]
     pub fn with_permutation(self, permutation: Permutation) -> Self {
         Self {
             permutation,
@@ -75,16 +79,19 @@ impl LinearLayer {
     }
 
     /// The map on one column.
+    #[inline]
     pub fn map(&self) -> &LinearMap {
         &self.map
     }
 
     /// The permutation that comes before the map.
+    #[inline]
     pub fn permutation(&self) -> Permutation {
         self.permutation
     }
 
     /// The number of bytes that the map mixes.
+    #[inline]
     pub fn column_bytes(&self) -> usize {
         self.map.bits() / 8
     }
@@ -92,6 +99,7 @@ impl LinearLayer {
     /// The inverse map with the inverse permutation. To undo this layer, [`mix`](Self::mix) with
     /// that one first and permute afterwards.
     #[must_use]
+    #[inline]
     pub fn inverse_steps(&self) -> Self {
         Self {
             map: self.map.inverse().expect("a layer's map is invertible"),
@@ -100,6 +108,7 @@ impl LinearLayer {
     }
 
     /// The map on each column of `block`, without the permutation.
+    #[inline]
     pub fn mix(&self, block: [u8; 16]) -> [u8; 16] {
         let block = u128::from_le_bytes(block);
         let starts = (0..LinearMap::MAX_BITS).step_by(self.map.bits());
@@ -108,6 +117,7 @@ impl LinearLayer {
     }
 
     /// The permutation, and then the map on each column.
+    #[inline]
     pub fn apply(&self, block: [u8; 16]) -> [u8; 16] {
         self.mix(self.permutation.apply(block))
     }

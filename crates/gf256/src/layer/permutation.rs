@@ -27,6 +27,7 @@ impl Permutation {
     pub const SHIFT_ROWS: Self = Self([0, 5, 10, 15, 4, 9, 14, 3, 8, 13, 2, 7, 12, 1, 6, 11]);
 
     /// The permutation whose output byte i is input byte `sources[i]`.
+    #[inline]
     pub fn new(sources: [u8; 16]) -> Result<Self, LayerError> {
         if let Some(index) = sources.iter().position(|&source| source >= 16) {
             return Err(LayerError::PermutationEntry { index });
@@ -57,6 +58,7 @@ impl Permutation {
 
     /// The permutation that undoes this one.
     #[must_use]
+    #[inline]
     pub fn inverse(self) -> Self {
         let mut targets = [0; 16];
         for (place, source) in (0..).zip(self.0) {
@@ -75,6 +77,7 @@ impl Permutation {
 impl FromStr for Permutation {
     type Err = LayerError;
 
+    #[inline]
     fn from_str(text: &str) -> Result<Self, LayerError> {
         let text = text.trim();
         let unbracketed = [('[', ']'), ('(', ')'), ('{', '}')]
@@ -99,6 +102,7 @@ impl FromStr for Permutation {
 }
 
 impl fmt::Display for Permutation {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [first, rest @ ..] = self.0;
         write!(f, "{first}")?;

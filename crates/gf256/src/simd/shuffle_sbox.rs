@@ -42,7 +42,8 @@ const ELEMENTS: [Gf256; 16] = {
     elements
 };
 
-const RECIPROCALS: [Gf256; 16] = tabulate!(16, Gf256::ZERO, |n| ELEMENTS[n].inv());
+/// In GF(2^4) the inverse is the 14th power.
+const RECIPROCALS: [Gf256; 16] = tabulate!(16, Gf256::ZERO, |n| ELEMENTS[n].pow(14));
 
 const fn nibble(element: Gf256) -> u8 {
     let mut nibble = 0;
@@ -60,11 +61,22 @@ const fn quotients(numerator: Gf256) -> Table {
 }
 
 /// i in the high nibble and k in the low one. As x + x' = k·(t + t'), and x = i·(t + t') + k·t'.
-const fn coordinates(x: u8) -> u8 {
+const fn solve_for_coordinates(x: u8) -> u8 {
     let (x, over_trace) = (Gf256(x), const { TRACE.inv() });
     let k = x.add(x.pow(16)).mul(over_trace);
     let i = x.add(k.mul(const { T.pow(16) })).mul(over_trace);
     nibble(i) << 4 | nibble(k)
+}
+
+/// The coordinates are linear in the byte, so the compiler has to solve only for single bits.
+const fn coordinates(x: u8) -> u8 {
+    const OF_BITS: [u8; 8] = tabulate!(8, 0, |bit| solve_for_coordinates(1 << bit));
+    let (mut sum, mut bit) = (0, 0);
+    while bit < 8 {
+        sum ^= (x >> bit & 1) * OF_BITS[bit];
+        bit += 1;
+    }
+    sum
 }
 
 /// The maps into and out of the inversion, which take in the S-box's affine map.

@@ -103,6 +103,7 @@ impl Layer {
 impl TryFrom<&Layer> for LinearLayer {
     type Error = LayerError;
 
+    #[inline]
     fn try_from(layer: &Layer) -> Result<Self, LayerError> {
         let product = |i, j, x| <Gf256>::mul(Gf256(layer.entry(i, j)), Gf256(x)).0;
         let map = LinearMap::over_field(0x11b, layer.size, product)?;
