@@ -138,6 +138,7 @@ impl<const N: usize> Product for Subsets<N> {
 }
 
 /// The program of [`Subsets`] for a size that is given as a value.
+#[inline]
 pub const fn subset_program(size: usize) -> Program {
     let mut program = Program::new(size);
     let input = change_basis(&mut program, size, INPUTS);
@@ -156,6 +157,7 @@ pub const fn subset_program(size: usize) -> Program {
 }
 
 /// Between powers of t and powers of e; the change is its own inverse.
+#[inline]
 const fn change_basis(
     program: &mut Program,
     size: usize,

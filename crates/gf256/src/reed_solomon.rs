@@ -33,6 +33,7 @@ impl Product for Extension {
 
 /// Between a polynomial's coefficients and its values on the points from `first` on. One half is
 /// finished before the other is begun, so that it can stay in registers.
+#[inline]
 const fn transform(program: &mut Program, inverse: bool, first: usize, vector: &mut [Signal]) {
     let half = vector.len() / 2;
     if half == 0 {
@@ -64,8 +65,10 @@ const fn transform(program: &mut Program, inverse: bool, first: usize, vector: &
 }
 
 /// s(point) / s(2^level), where s is the polynomial that vanishes on 0..2^level.
+#[inline]
 const fn twiddle(level: usize, point: usize) -> u8 {
     // s is linear, so the next level's is s(x)·(s(x) + s(2^level)).
+    #[inline]
     const fn vanishing(level: usize, point: usize) -> Gf256 {
         if level == 0 {
             return Gf256(point as u8);

@@ -51,11 +51,13 @@ pub struct PreparedLayer {
 
 impl PreparedLayer {
     /// Prepares the layer for the fastest constant-time back end.
+    #[inline]
     pub fn new(layer: &LinearLayer) -> Self {
         Self::on(Platform::detect(), layer)
     }
 
     /// Prepares the layer for a chosen back end, which cannot be [`Backend::Table`].
+    #[inline]
     pub fn with_backend(layer: &LinearLayer, backend: Backend) -> Result<Self, Error> {
         if !backend.is_constant_time() {
             return Err(Error::VariableTime);
@@ -63,6 +65,7 @@ impl PreparedLayer {
         Ok(Self::on(platform(backend)?, layer))
     }
 
+    #[inline]
     fn on(platform: Platform, layer: &LinearLayer) -> Self {
         let wiring = Wiring::of_layer(layer);
         Self {

@@ -9,13 +9,14 @@
 use hadamix_kernels::{batch::Work, traits::Encrypts};
 
 use crate::{
-    Aes128, Aes128Enc, Aes128Gcm, AnyLayerAes, Block, GcmEncryptor, ModeError, PreparedLayer,
-    Scheme, Xts, kernels::Kernels,
+    Aes128, Aes128Enc, Aes128Gcm, AnyLayerAes, Block, GcmEncryptor, LinearLayer, ModeError,
+    PreparedLayer, Scheme, Xts, kernels::Kernels,
 };
 
 static BUILT_IN_MATRICES: fn(Scheme) -> &'static Kernels = Scheme::kernels;
 static SECRET_MATRICES: fn(usize) -> &'static Kernels = Kernels::secret;
 static ANY_LAYER: fn(&AnyLayerAes, &mut Work<'_>) = |cipher, work| cipher.encrypting(work);
+static ANY_LAYER_TABLES: fn(&LinearLayer) -> PreparedLayer = PreparedLayer::new;
 static ANY_LAYER_KEY: fn(&PreparedLayer, &[u8]) -> bool =
     |layer, key| AnyLayerAes::from_prepared(layer, key).is_ok();
 

@@ -122,7 +122,8 @@ impl<const INVERSE: bool> Job for InBatches<'_, '_, '_, INVERSE> {
     #[inline(never)]
     fn portable(self) {
         if cfg!(hadamix_compact) {
-            unreachable!("a compact build has no batches in bit planes");
+            // Such a build has no batches, and no room for a message.
+            unreachable!();
         }
         planes::run::<INVERSE>(self.0, self.1);
     }

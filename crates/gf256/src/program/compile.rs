@@ -26,6 +26,7 @@ pub(super) struct Compiled {
     pub(super) slots: usize,
 }
 
+#[inline]
 const fn operands(step: Step) -> [usize; 2] {
     match step {
         Step::Add(a, b) => [a as usize, b as usize],
@@ -34,6 +35,7 @@ const fn operands(step: Step) -> [usize; 2] {
 }
 
 impl Compiled {
+    #[inline]
     pub(super) const fn new(program: &Program) -> Self {
         assert!(!program.overflowed, "the program is too long");
         let (mut last_read, mut at) = ([0; 16 + MOST_STEPS], 0);

@@ -4,6 +4,9 @@
 //! and [`run()`] expands exactly its steps over any [`Algebra`](crate::Algebra), so that nothing is left
 //! for the optimiser to fold.
 
+// The functions that build programs, here and elsewhere, run while compiling. They are `inline` so that
+// no machine code is made for them.
+
 mod compile;
 mod run;
 
@@ -56,6 +59,7 @@ pub(crate) const INPUTS: [Signal; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 1
 
 impl Program {
     /// A program with no steps and no outputs yet.
+    #[inline]
     pub const fn new(inputs: usize) -> Self {
         Self {
             inputs,
@@ -67,6 +71,7 @@ impl Program {
     }
 
     /// The program with these steps, and as many inputs as outputs.
+    #[inline]
     pub const fn square(steps: &[Step], outputs: &[Signal]) -> Self {
         let mut program = Self::new(outputs.len());
         let (to, _) = program.steps.split_at_mut(steps.len());
@@ -77,22 +82,26 @@ impl Program {
     }
 
     /// Names the signals that are the outputs, in order.
+    #[inline]
     pub const fn set_outputs(&mut self, outputs: &[Signal]) {
         let (to, _) = self.outputs.split_at_mut(outputs.len());
         to.copy_from_slice(outputs);
     }
 
     /// The steps, in order.
+    #[inline]
     pub const fn steps(&self) -> &[Step] {
         self.steps.split_at(self.len).0
     }
 
     /// The signals that are the outputs of a square matrix.
+    #[inline]
     pub const fn outputs(&self) -> &[Signal] {
         self.outputs.split_at(self.inputs).0
     }
 
     /// Appends a step, and returns the signal that it makes.
+    #[inline]
     pub const fn push(&mut self, step: Step) -> Signal {
         if self.len == MOST_STEPS {
             self.overflowed = true;
@@ -104,6 +113,7 @@ impl Program {
     }
 
     /// Returns the sum of two signals, and appends a step for it unless one is [`ZERO`].
+    #[inline]
     pub const fn add(&mut self, a: Signal, b: Signal) -> Signal {
         match (a, b) {
             (ZERO, other) | (other, ZERO) => other,
@@ -112,6 +122,7 @@ impl Program {
     }
 
     /// Returns the product of a signal with a factor, and appends a step for it if one is needed.
+    #[inline]
     pub const fn scale(&mut self, factor: u8, x: Signal) -> Signal {
         match (factor, x) {
             (0, _) | (_, ZERO) => ZERO,
@@ -122,6 +133,7 @@ impl Program {
     }
 
     /// The same program with each factor f replaced by `factors[f]`.
+    #[inline]
     pub const fn with_factors(mut self, factors: &[u8]) -> Self {
         let mut at = 0;
         while at < self.len {
@@ -134,6 +146,7 @@ impl Program {
     }
 
     /// The cheapest form of the program, of a few that turn small factors into doublings.
+    #[inline]
     pub const fn cheapest(&self, costs: Costs) -> Self {
         let mut best = self.doubling_up_to(2);
         if costs.scale > costs.double {
@@ -143,6 +156,7 @@ impl Program {
         best
     }
 
+    #[inline]
     const fn or_cheaper(self, other: Self, costs: Costs) -> Self {
         if !other.overflowed && other.cost(costs) < self.cost(costs) {
             other
@@ -153,6 +167,7 @@ impl Program {
 
     /// Makes each product with a factor of at most `limit` a sum of doublings, which the products of
     /// one signal share.
+    #[inline]
     const fn doubling_up_to(&self, limit: u8) -> Self {
         let mut program = Self::new(self.inputs);
         let mut renamed = [ZERO; 16 + MOST_STEPS];
@@ -192,6 +207,7 @@ impl Program {
     }
 
     /// The time of all the steps.
+    #[inline]
     pub const fn cost(&self, costs: Costs) -> usize {
         let (mut sum, mut at) = (0, 0);
         while at < self.len {
@@ -207,6 +223,7 @@ impl Program {
 
     /// Runs the program on bytes, with doublings that each add `offset` to their result. Inputs and
     /// outputs are padded with zeros.
+    #[inline]
     pub const fn on_bytes(&self, input: [u8; 16], offset: u8) -> [u8; 16] {
         let mut values = [0; 16 + MOST_STEPS];
         values.split_at_mut(16).0.copy_from_slice(&input);

@@ -23,7 +23,7 @@ use hadamix_kernels::{
 use super::{
     halves,
     mix::Secret,
-    packed,
+    no_batches, packed,
     sliced::{self, Group, HalfRounds, Matrix, substitute},
 };
 use crate::schedule::Schedule;
@@ -74,7 +74,13 @@ impl Moves {
 
 impl Tables {
     /// To decrypt, give the layer's inverse steps, and set `inverse`.
+    #[inline]
     pub(crate) fn new(platform: Platform, layer: &LinearLayer, inverse: bool) -> Self {
+        Swar.apart(move || Self::work_out(platform, layer, inverse))
+    }
+
+    #[inline(always)]
+    fn work_out(platform: Platform, layer: &LinearLayer, inverse: bool) -> Self {
         let size = layer.column_bytes().max(4);
         let (byte_map, left_out) = platform.run(Forms);
         let moves = Moves::of(layer.permutation(), inverse);
@@ -415,7 +421,7 @@ impl Job for OnBatches<'_, '_, '_> {
     #[inline(always)]
     fn portable(self) {
         if cfg!(hadamix_compact) {
-            unreachable!("a compact build has no batches in bit planes");
+            no_batches();
         }
         self.0.on_batches(BitPlanes, self.1, None, self.2);
     }

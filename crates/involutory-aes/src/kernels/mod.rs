@@ -31,6 +31,13 @@ pub(crate) use unfolded::UnfoldedKeys;
 
 const ON_INSTRUCTIONS: &str = "standard AES runs on the CPU's own instructions here";
 
+/// A compact build has no batches in bit planes. This is a function, and has no message, so that it adds
+/// no text to the crate in which the kernels are compiled.
+#[inline(never)]
+fn no_batches() -> ! {
+    unreachable!()
+}
+
 /// The kernels are called through these pointers so that each is compiled once, and not into every
 /// mode and key size. They take the round count and the direction at run time.
 #[allow(unreachable_pub)] // It is in a hidden item of `Diffusion`, which cannot be overridden.
@@ -152,7 +159,7 @@ impl<X: Mix<N>, const N: usize> Job for Sliced<'_, '_, '_, X, N> {
     #[inline(always)]
     fn portable(self) {
         if cfg!(hadamix_compact) {
-            unreachable!("a compact build has no batches in bit planes");
+            no_batches();
         }
         sliced::run::<_, X, N>(BitPlanes, self.0, None, self.1);
     }

@@ -172,7 +172,14 @@ fn in_and_out<L: Sliced>(
         let count = states.len().min(batches.bytes().div_ceil(batch_bytes));
         let (states, counter) = (&mut states[..count], batches.counter());
         for (i, place) in states.iter_mut().enumerate() {
-            let state = &mut blank(lanes);
+            // Bit planes never fit in registers, so a second copy of them would only take stack.
+            let mut in_registers;
+            let state = if const { L::Products::IS_VECTOR } {
+                in_registers = blank(lanes);
+                &mut in_registers
+            } else {
+                place.get_or_insert_with(|| blank(lanes))
+            };
             match counter {
                 Some(counter) => {
                     lanes.counters(
@@ -183,9 +190,11 @@ fn in_and_out<L: Sliced>(
                 }
                 None => lanes.slice(batches, i, first, state),
             }
-            // Moving the array as a whole would copy it through memory.
-            let [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p] = *state;
-            *place = Some([a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p]);
+            if const { L::Products::IS_VECTOR } {
+                // Moving the array as a whole would copy it through memory.
+                let [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p] = *state;
+                *place = Some([a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p]);
+            }
         }
         let ends_in_half = batches.bytes() <= count * batch_bytes - batch_bytes / 2;
         if const { stays_in_registers::<L>() }

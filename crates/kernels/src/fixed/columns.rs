@@ -49,6 +49,7 @@ pub const fn column_program<const N: usize>(
 /// Let that entry be number `one`, and the others a, b and c. They sum to zero, so output i is
 /// x\[i + one\] + row\[a\]·(x\[i + a\] + x\[i + c\]) + row\[b\]·(x\[i + b\] + x\[i + c\]), where the indices
 /// are added by XOR. Each of those products serves two outputs.
+#[inline]
 const fn by_pairs(row: &[u8]) -> Option<Program> {
     let mut one = 0;
     while one < row.len() && row[one] != 1 {
@@ -81,6 +82,7 @@ const fn by_pairs(row: &[u8]) -> Option<Program> {
 }
 
 /// Whether a program for a Hadamard or circulant matrix is that of this one. Its first column tells.
+#[inline]
 const fn computes(program: &Program, row: &[u8], circulant: bool) -> bool {
     let size = row.len();
     if program.outputs().len() != size {

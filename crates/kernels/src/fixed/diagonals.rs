@@ -36,6 +36,7 @@ fn diagonal<P: Packed>(circulant: bool, mut k: usize, mut x: P) -> P {
 
 /// The sum of `row[k]` times input k, grouped by the bits of the entries, so that there is one
 /// product for each bit but the lowest.
+#[inline]
 const fn by_bits(row: &[u8], costs: Costs) -> Program {
     let mut program = Program::new(row.len());
     // For each signal, the bits to whose sums it has still to be added. Each step adds the two
