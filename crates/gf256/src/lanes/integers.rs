@@ -6,14 +6,27 @@ use crate::{lanes::Carryless, simd::AesRound};
 #[derive(Clone, Copy)]
 pub(crate) struct Integers;
 
-/// The carry-less product, out of ordinary ones. It takes constant time if they do. On some
-/// microcontrollers, such as the Cortex-M3, that holds only of products that fit 32 bits.
+/// Whether a product of more than 32 bits is known to take the same time for all factors. On some 32-bit
+/// processors, such as the Cortex-M3, it ends early if a factor is small. The target does not name the
+/// exact processor, and WebAssembly runs on any, so of the 32-bit ones only x86 and AArch64 are trusted.
+const LONG_PRODUCTS_ARE_SAFE: bool = cfg!(any(
+    target_pointer_width = "64",
+    target_arch = "x86",
+    target_arch = "x86_64",
+    target_arch = "aarch64"
+));
+
+// No unit test runs on these targets, so their builds check the choice, with or without an operating system.
+#[cfg(any(target_arch = "arm", target_arch = "riscv32", target_arch = "wasm32"))]
+const _: () = assert!(!LONG_PRODUCTS_ARE_SAFE);
+
+/// The carry-less product, out of ordinary ones. It takes constant time if they do.
 #[inline(always)]
 fn multiply(a: u64, b: u64) -> u128 {
-    if cfg!(all(target_os = "none", not(target_pointer_width = "64"))) {
-        by_short_products(a, b)
-    } else {
+    if LONG_PRODUCTS_ARE_SAFE {
         by_long_products(a, b)
+    } else {
+        by_short_products(a, b)
     }
 }
 
