@@ -1,8 +1,8 @@
 //! The matrix parser never panics, and reads back whatever it read and printed.
 #![no_main]
 
-use hadamix_workbench::{BinaryField};
-use hadamix_workbench::matrix::{Parser};
+use hadamix_workbench::BinaryField;
+use hadamix_workbench::matrix::Parser;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = String::from_utf8_lossy(bytes);

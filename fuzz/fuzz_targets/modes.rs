@@ -38,8 +38,7 @@ fn check(input: &mut Unstructured<'_>) -> Result<()> {
     let [data, tweaks] =
         [data, tweaks].map(|cipher| move |block: &mut Block| cipher.encrypt_block(block));
     let gcm = GcmCase::new(Peer(&data), iv, bytes(input, header_size)?, text.clone());
-    let fits_xts = text_size >= 16 && keys[0] != keys[1];
-    let xts = fits_xts.then(|| XtsCase::new([Peer(&data), Peer(&tweaks)], tweak, text));
+    let xts = (text_size >= 16).then(|| XtsCase::new([Peer(&data), Peer(&tweaks)], tweak, text));
     for &backend in Backend::ALL.iter().filter(|backend| backend.is_available()) {
         let ciphers = ciphers(backend).map(Result::unwrap);
         gcm.check(&ciphers[0], cuts.into());

@@ -1,5 +1,5 @@
-//! Programs that must not build, because their cipher never reaches full diffusion, or their mode has
-//! a size that is not allowed.
+//! Programs that must not build, because their cipher never reaches full diffusion, their mode has
+//! a size that is not allowed, or they would read a cipher's key.
 //!
 //! A refused program could also fail by a slip. So the same program
 //! must build with a sound cipher in place of the flawed one.
@@ -59,3 +59,26 @@ cases! {
         "C::new(&[7; 32].into())",
     }
 }
+
+/// Code that is lent a cipher can ask for its round keys:
+///
+/// ```
+/// fn steal(cipher: &impl involutory_aes::ModeCipher) {
+///     let _ = cipher.aes_encryption_keys().unwrap();
+/// }
+/// ```
+///
+/// But it cannot read them, either as a slice or through the field:
+///
+/// ```compile_fail,E0608
+/// fn steal(cipher: &impl involutory_aes::ModeCipher) {
+///     let _ = cipher.aes_encryption_keys().unwrap()[0];
+/// }
+/// ```
+///
+/// ```compile_fail,E0616
+/// fn steal(cipher: &impl involutory_aes::ModeCipher) {
+///     let _ = cipher.aes_encryption_keys().unwrap().0;
+/// }
+/// ```
+mod round_keys {}

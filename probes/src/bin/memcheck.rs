@@ -1,7 +1,7 @@
 //! Counts the branches and addresses that depend on a secret. Usage: `valgrind memcheck BACKEND`.
 //!
 //! Memcheck reports just those uses of undefined memory, so the secrets are marked as undefined.
-//! A constant-time back end must cause no report but for the verdict on a tag, a row or two keys, and `table`
+//! A constant-time back end must cause no report but for the verdict on a tag or a row, and `table`
 //! one in every cipher and direction.
 
 use std::process::ExitCode;
@@ -226,7 +226,7 @@ fn gcm(judge: &mut Judge, name: &str, cipher: &impl ModeCipher) {
     assert!(verdict.is_some());
 }
 
-/// `Xts` with a secret tweak. The verdict of an encryption is whether the two keys differ.
+/// `Xts` with a secret tweak.
 fn xts<C: ModeCipher + Decrypts>(judge: &mut Judge, name: &str, [data, tweaks]: &[C; 2]) {
     let mode = judge.watch(&format!("Xts with {name}, key setup"), || {
         Xts::from_ciphers(data, tweaks)
@@ -236,7 +236,7 @@ fn xts<C: ModeCipher + Decrypts>(judge: &mut Judge, name: &str, [data, tweaks]: 
         let what = |step| format!("Xts with {name}, {step} {length} bytes");
         let mut sector = secret_bytes(length);
         judge
-            .watch_verdict(&what("encrypting"), || {
+            .watch(&what("encrypting"), || {
                 mode.encrypt_sector(&mut sector, tweak)
             })
             .unwrap();

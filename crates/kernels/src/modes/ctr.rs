@@ -187,17 +187,13 @@ impl<C: CtrCipher> StreamCipherSeek for Ctr<C> {
 
 impl<C: CtrCipher + AlgorithmName> AlgorithmName for Ctr<C> {
     fn write_alg_name(f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Ctr<")?;
-        C::write_alg_name(f)?;
-        f.write_str(">")
+        super::write_name::<C>("Ctr", f)
     }
 }
 
 impl<C: CtrCipher + fmt::Debug> fmt::Debug for Ctr<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Ctr")
-            .field("cipher", &self.cipher)
-            .finish_non_exhaustive()
+        super::debug("Ctr", &self.cipher, f)
     }
 }
 

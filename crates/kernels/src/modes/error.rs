@@ -20,8 +20,6 @@ pub enum ModeError {
     WrongTag,
     /// An XTS sector has this many bytes, and not from 16 to 2^24.
     SectorLength(usize),
-    /// XTS was asked to encrypt with two keys that are equal.
-    EqualKeys,
 }
 
 impl fmt::Display for ModeError {
@@ -41,9 +39,6 @@ impl fmt::Display for ModeError {
             ),
             Self::SectorLength(bytes) => {
                 write!(f, "a sector of XTS must have from 16 bytes to 16 MiB, and this one has {bytes} bytes")
-            }
-            Self::EqualKeys => {
-                f.write_str("the two halves of the XTS key are equal, which is unsafe; choose each at random")
             }
         }
     }

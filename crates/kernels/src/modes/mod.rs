@@ -7,6 +7,8 @@ mod ctr;
 mod error;
 mod gcm;
 mod registers;
+#[cfg(all(test, feature = "zeroize"))]
+mod remains;
 mod xts;
 
 use core::{fmt, hint::black_box};

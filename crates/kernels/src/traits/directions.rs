@@ -1,6 +1,6 @@
 //! What a mode asks of a public cipher type.
 
-use cipher::BlockSizeUser;
+use cipher::{BlockSizeUser, Key, KeyInit};
 use hadamix_gf256::lanes::Platform;
 
 use super::{Length, Mode};
@@ -16,6 +16,40 @@ pub trait Cipher: BlockSizeUser<BlockSize: Length> {
 
     /// The back end in use.
     fn platform(&self) -> Platform;
+
+    /// The first half of `KeyInit::new`, for a mode that holds its cipher. The mode moves the result to
+    /// where it will stay, and then calls [`finish_keying`](Self::finish_keying) with the same key.
+    ///
+    /// A move leaves a copy behind, which nothing wipes. So a cipher should return a value that has no
+    /// secret in it yet. The default does all the work here, and so leaves such a copy.
+    #[inline(always)]
+    fn start_keying(key: &Key<Self>, _: InPlace) -> Self
+    where
+        Self: KeyInit,
+    {
+        Self::new(key)
+    }
+
+    /// Writes the round keys into the value that [`start_keying`](Self::start_keying) returned.
+    #[inline(always)]
+    fn finish_keying(&mut self, _key: &[u8], _: InPlace) {}
+}
+
+/// Permission to key a cipher in two steps. Only this crate can make one, so that no program gets hold
+/// of a cipher that has no key yet.
+pub struct InPlace(pub(crate) ());
+
+/// The round keys of standard AES, on their way from a cipher to a mode. They begin or end with the key
+/// itself, so only this crate can read them, and lending out a cipher does not give its key away.
+#[derive(Clone, Copy)]
+pub struct AesKeys<'a>(pub(crate) &'a [[u8; 16]]);
+
+impl<'a> AesKeys<'a> {
+    /// Wraps 11, 13 or 15 round keys, in the order of their use.
+    #[inline(always)]
+    pub fn new(round_keys: &'a [[u8; 16]]) -> Self {
+        Self(round_keys)
+    }
 }
 
 /// A cipher that can encrypt.
@@ -24,9 +58,9 @@ pub trait Encrypts: Cipher {
     fn encrypting(&self, mode: impl Mode<Self::BlockSize>);
 
     /// The 11, 13 or 15 round keys if this is standard AES, so that a mode can weave the rounds into
-    /// its own work. **They are as secret as the key.**
+    /// its own work.
     #[inline(always)]
-    fn aes_encryption_keys(&self) -> Option<&[[u8; 16]]> {
+    fn aes_encryption_keys(&self) -> Option<AesKeys<'_>> {
         None
     }
 }
@@ -37,9 +71,9 @@ pub trait Decrypts: Cipher {
     fn decrypting(&self, mode: impl Mode<Self::BlockSize>);
 
     /// The round keys of FIPS-197's equivalent inverse cipher, in the order of their use, if this is
-    /// standard AES. **They are as secret as the key.**
+    /// standard AES.
     #[inline(always)]
-    fn aes_decryption_keys(&self) -> Option<&[[u8; 16]]> {
+    fn aes_decryption_keys(&self) -> Option<AesKeys<'_>> {
         None
     }
 }
@@ -60,7 +94,7 @@ impl<C: Encrypts> Encrypts for &C {
     }
 
     #[inline(always)]
-    fn aes_encryption_keys(&self) -> Option<&[[u8; 16]]> {
+    fn aes_encryption_keys(&self) -> Option<AesKeys<'_>> {
         C::aes_encryption_keys(self)
     }
 }
@@ -72,7 +106,7 @@ impl<C: Decrypts> Decrypts for &C {
     }
 
     #[inline(always)]
-    fn aes_decryption_keys(&self) -> Option<&[[u8; 16]]> {
+    fn aes_decryption_keys(&self) -> Option<AesKeys<'_>> {
         C::aes_decryption_keys(self)
     }
 }

@@ -2,7 +2,7 @@
 
 use aes_gcm::AesGcm;
 use involutory_aes::{
-    Aes128Enc, Aes128Gcm, Aes256Gcm, Backend, Gcm, GcmEncryptor, ModeError,
+    Aes128, Aes128Enc, Aes128Gcm, Aes256, Aes256Gcm, Backend, Gcm, GcmEncryptor, ModeError,
     aead::{Aead, KeyInit, Payload, consts::*},
     hazmat::GcmDecryptor,
 };
@@ -53,6 +53,22 @@ fn it_stands_in_for_the_types_of_aes_gcm() {
     assert_same::<Aes128Gcm, AesGcm<aes::Aes128, U12>>();
     assert_same::<Aes256Gcm, AesGcm<aes::Aes256, U12>>();
     assert_same::<Gcm<Aes128Enc, U8, U13>, AesGcm<aes::Aes128, U8, U13>>();
+}
+
+#[test]
+fn the_aliases_take_the_ciphers_of_their_names() {
+    fn seal(mode: impl Aead) -> Vec<u8> {
+        mode.encrypt(&Default::default(), MESSAGE).unwrap()
+    }
+    let (short, long) = (&[7; 16].into(), &[7; 32].into());
+    assert_eq!(
+        seal(Aes128Gcm::from(Aes128::new(short))),
+        seal(AesGcm::<aes::Aes128, U12>::new(short))
+    );
+    assert_eq!(
+        seal(Aes256Gcm::from(Aes256::new(long))),
+        seal(AesGcm::<aes::Aes256, U12>::new(long))
+    );
 }
 
 #[test]
@@ -110,7 +126,7 @@ fn a_refused_call_does_not_spoil_the_message() {
 }
 
 #[test]
-fn it_shows_no_secret_and_wipes_itself() {
+fn it_shows_no_secret_and_has_the_marker_traits() {
     fn is_shared_and_wiped(_: &(impl Send + Sync + Clone + zeroize::ZeroizeOnDrop)) {}
     let mode = Gcm::<_>::from(Aes128Enc::with_backend(&[7; 16], Backend::Portable).unwrap());
     is_shared_and_wiped(&mode);

@@ -6,6 +6,7 @@ mod eax;
 mod gcm;
 mod generation04;
 mod generation05;
+mod wiping;
 mod with_peers;
 mod xts;
 

@@ -34,29 +34,29 @@ fn a_sector_has_from_one_block_to_a_million() {
     assert_eq!(mode.encrypt_sector(&mut vec![0; 16 << 20], tweak), Ok(()));
 }
 
+/// The first vector of IEEE 1619 has zeros for both keys, the tweak and the text.
 #[test]
-fn equal_keys_only_decrypt() {
-    let (mut sector, tweak) = ([9; 40], get_tweak_default(5));
-    let peer = || aes::Aes128::new(&[7; 16].into());
-    let mode = Xts::<Aes128>::new(&[7; 32].into());
+fn equal_keys_encrypt_as_in_xts_mode() {
+    let (mut ours, mut theirs, tweak) = ([0; 32], [0; 32], get_tweak_default(0));
+    let peer = || aes::Aes128::new(&[0; 16].into());
+    Xts128::new(peer(), peer()).encrypt_sector(&mut theirs, tweak);
+    let mode = Xts::<Aes128>::new(&[0; 32].into());
+    mode.encrypt_sector(&mut ours, tweak).unwrap();
+    assert_eq!(ours, theirs);
     assert_eq!(
-        mode.encrypt_sector(&mut sector, tweak),
-        Err(ModeError::EqualKeys)
+        hex::encode(ours),
+        "917cf69ebd68b2ec9b9fe9a3eadda692cd43d2f59598ed858c02c2652fbf922e"
     );
-    Xts128::new(peer(), peer()).encrypt_sector(&mut sector, tweak);
-    mode.decrypt_sector(&mut sector, tweak).unwrap();
-    assert_eq!(sector, [9; 40]);
+    mode.decrypt_sector(&mut ours, tweak).unwrap();
+    assert_eq!(ours, [0; 32]);
 
-    let mut one_bit_apart = [7; 32];
-    one_bit_apart[31] = 6;
-    assert_eq!(
-        Xts::<Aes128Enc>::new(&one_bit_apart.into()).encrypt_sector(&mut sector, tweak),
-        Ok(())
-    );
+    let encrypt_only = Xts::<Aes128Enc>::new(&[0; 32].into());
+    encrypt_only.encrypt_sector(&mut ours, tweak).unwrap();
+    assert_eq!(ours, theirs);
 }
 
 #[test]
-fn it_shows_no_secret_and_wipes_itself() {
+fn it_shows_no_secret_and_has_the_marker_traits() {
     fn is_shared_and_wiped(_: &(impl Send + Sync + Clone + zeroize::ZeroizeOnDrop)) {}
     let cipher = |byte| Aes128::with_backend(&[byte; 16], Backend::Portable).unwrap();
     let mode = Xts::from_ciphers(cipher(1), cipher(2));

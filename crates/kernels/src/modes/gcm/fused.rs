@@ -166,20 +166,33 @@ fn block_numbers<L: Carryless>(lanes: L) -> L::Blocks {
     lanes.load(&const { tabulate!(64, 0, |i| if i % 16 == 0 { i as u8 / 16 } else { 0 }) })
 }
 
-/// The counter blocks of batch after batch, with the first round key added.
+/// Makes the counter blocks of one batch after another, with the first round key already XORed in.
 ///
-/// To count, reverse the bytes and add the key would be three instructions for each register. This
-/// takes one with AVX-512, and otherwise two. A batch has a power of two of blocks, n. So its counters
-/// have the same low bits in every batch, and their high bits are those of one of two neighbouring
-/// multiples of n, again in the same places in every batch. A fixed mask picks both.
+/// The plain way takes three instructions for each register: add to the counters, reverse their bytes,
+/// and XOR the key. This way takes an AND and an XOR, which AVX-512 does in one instruction.
+///
+/// A batch has n blocks, and n is a power of two. So a counter is a multiple of n, in its high bits, plus
+/// a remainder, in its low bits. With n = 8, for example:
+///
+/// ```text
+/// first batch:   0+5  0+6  0+7   8+0   8+1   8+2   8+3   8+4
+/// second batch:  8+5  8+6  8+7  16+0  16+1  16+2  16+3  16+4
+/// ```
+///
+/// Each place in a batch always has the same remainder, and always uses the lower or always the upper of
+/// the batch's two multiples. So only the upper multiple is made the plain way, once for each batch.
+/// Every counter is a copy of it in which a fixed mask changes some bits: it sets the remainder, and in
+/// the early places it flips the bits in which the two multiples differ.
 struct Counters<L: Carryless> {
     lanes: L,
+    /// The first round key.
     key: L::Blocks,
-    /// The multiple of n at or below the next counter.
+    /// The lower multiple of the next batch, as a number.
     multiple: L::Blocks,
-    /// The same as a block, plus the key.
+    /// That multiple as a big-endian block, XORed with the key.
     block: L::Blocks,
-    /// For each counter, its low bits; and above them ones if it lies before the following multiple.
+    /// The mask of each place. Its low bits are the remainder. Its high bits are all ones if the place
+    /// uses the lower multiple, and otherwise zeros.
     masks: Batch<L>,
 }
 
@@ -197,7 +210,7 @@ impl<L: Carryless> Counters<L> {
         let (low, key) = (first & Self::low_bits(lanes), lanes.broadcast(key));
         let mut masks = batch_of(lanes.add_counters(low, block_numbers(lanes)));
         unroll!(I in 8 => {
-            // The distance from the following multiple is negative before it, which gives the ones.
+            // Subtracting n makes the early places negative, which fills their high bits with ones.
             let steps = ((I * L::BLOCKS) as u32).wrapping_sub(Self::BLOCKS);
             masks[I] = lanes.reverse_bytes(count(lanes, masks[I], steps));
         });

@@ -18,6 +18,8 @@ use hadamix_gf256::{
 };
 
 use crate::modes::registers::{REGISTERS, load_some};
+#[cfg(feature = "zeroize")]
+use crate::traits::wipe;
 
 /// The terms x^127, x^126 and x^121 of the modulus, divided by x^64.
 const MODULUS: u64 = 0xc2 << 56;
@@ -74,21 +76,14 @@ impl HashKey {
             self.platform.run(&mut Absorb(self, hash, data));
         }
     }
-
-    #[cfg(feature = "zeroize")]
-    #[inline]
-    fn wipe(&mut self) {
-        use zeroize::Zeroize;
-        self.powers.zeroize();
-        self.half_sums.zeroize();
-    }
 }
 
 #[cfg(feature = "zeroize")]
 impl Drop for HashKey {
     #[inline]
     fn drop(&mut self) {
-        self.wipe();
+        wipe(self.powers.as_flattened_mut());
+        wipe(self.half_sums.as_flattened_mut());
     }
 }
 
@@ -339,13 +334,17 @@ mod tests {
     use hadamix_gf256::lanes::Platform;
 
     use super::*;
+    use crate::modes::remains::after_drop;
 
     #[test]
-    fn wiping_clears_every_power() {
+    fn dropping_clears_every_power() {
         let mut key = HashKey::blank(CarrylessPlatform::beside(Platform::detect()));
         key.set(b"sixteen byte key");
         assert!(key.powers[0] != [0; 16] && key.half_sums[0] != [0; 16]);
-        key.wipe();
-        assert_eq!([key.powers, key.half_sums], [[[0; 16]; POWERS]; 2]);
+        assert_eq!(
+            after_drop(key.clone(), |key| &key.powers),
+            [[0; 16]; POWERS]
+        );
+        assert_eq!(after_drop(key, |key| &key.half_sums), [[0; 16]; POWERS]);
     }
 }

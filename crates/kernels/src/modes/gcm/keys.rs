@@ -10,7 +10,10 @@ use super::{
     ghash::HashKey,
     message::{Direction, Lengths, Message},
 };
-use crate::modes::{Block, Ctr, ModeCipher, ModeError, encrypt_block};
+use crate::{
+    modes::{Block, Ctr, ModeCipher, ModeError, encrypt_block},
+    traits::AesKeys,
+};
 
 /// A cipher and its hash key.
 #[derive(Clone)]
@@ -74,7 +77,7 @@ impl<C: ModeCipher> Keys<C> {
     ) {
         let lengths = lengths.map(Lengths::in_bits);
         match self.cipher.aes_encryption_keys() {
-            Some(round_keys) if self.hash_key.platform.has_instructions() => {
+            Some(AesKeys(round_keys)) if self.hash_key.platform.has_instructions() => {
                 let blocks = text.len().div_ceil(16) as u32;
                 self.hash_key.platform.run(&mut Fused {
                     round_keys,

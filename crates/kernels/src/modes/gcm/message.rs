@@ -96,6 +96,20 @@ impl Drop for Message {
 mod tests {
     use super::*;
 
+    #[test]
+    #[cfg(feature = "zeroize")]
+    fn dropping_clears_the_hash_and_the_counter() {
+        use crate::modes::remains::after_drop;
+        let message = || Message {
+            hash: [0xa5; 16],
+            first_counter: u128::MAX,
+            blocks: 0,
+            counter_is_secret: true,
+        };
+        assert_eq!(after_drop(message(), |message| &message.hash), [0; 16]);
+        assert_eq!(after_drop(message(), |message| &message.first_counter), 0);
+    }
+
     /// Section 5.2.1.1 of the standard gives the limits in bits.
     #[test]
     fn lengths_stop_at_the_limits_of_the_standard() {

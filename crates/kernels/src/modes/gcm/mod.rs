@@ -13,15 +13,14 @@ use core::{fmt, marker::PhantomData};
 
 use aead::{AeadCore, AeadInOut, Nonce, Tag, TagPosition};
 use cipher::{
-    AlgorithmName, Array, InOutBuf,
+    AlgorithmName, Array, InOutBuf, Key, KeyInit, KeySizeUser,
     array::ArraySize,
-    common::{InnerInit, InnerUser},
     consts::{U12, U16},
 };
 use hadamix_gf256::Backend;
 
 use super::{ModeCipher, ModeError, require_full_diffusion};
-use crate::traits::in_place;
+use crate::traits::{InPlace, in_place};
 use keys::Keys;
 use message::{Direction, Lengths, Message};
 #[cfg(feature = "hazmat")]
@@ -142,11 +141,10 @@ impl<C, NonceSize: ArraySize, TagSize: ArraySize> AeadCore for Gcm<C, NonceSize,
     const TAG_POSITION: TagPosition = TagPosition::Postfix;
 }
 
-impl<C: ModeCipher, NonceSize: ArraySize, TagSize: ArraySize> From<C>
-    for Gcm<C, NonceSize, TagSize>
-{
-    #[inline]
-    fn from(cipher: C) -> Self {
+impl<C: ModeCipher, NonceSize: ArraySize, TagSize: ArraySize> Gcm<C, NonceSize, TagSize> {
+    /// Every constructor starts here, so this is where a bad cipher or size stops the build.
+    #[inline(always)]
+    fn without_hash_key(cipher: C) -> Self {
         const {
             require_full_diffusion::<C>();
             assert!(NonceSize::USIZE > 0, "a nonce of GCM cannot be empty");
@@ -155,25 +153,39 @@ impl<C: ModeCipher, NonceSize: ArraySize, TagSize: ArraySize> From<C>
                 "a tag of GCM has 12 to 16 bytes, or with the feature `hazmat` also 4 or 8"
             );
         }
-        let blank = move || Self {
+        Self {
             keys: Keys::without_hash_key(cipher),
             sizes: PhantomData,
-        };
-        in_place(blank, |mode| mode.keys.set_hash_key())
+        }
     }
 }
 
-// These two give `KeyInit`.
-impl<C, NonceSize, TagSize> InnerUser for Gcm<C, NonceSize, TagSize> {
-    type Inner = C;
-}
-
-impl<C: ModeCipher, NonceSize: ArraySize, TagSize: ArraySize> InnerInit
+impl<C: ModeCipher, NonceSize: ArraySize, TagSize: ArraySize> From<C>
     for Gcm<C, NonceSize, TagSize>
 {
     #[inline]
-    fn inner_init(cipher: C) -> Self {
-        Self::from(cipher)
+    fn from(cipher: C) -> Self {
+        in_place(
+            move || Self::without_hash_key(cipher),
+            |mode| mode.keys.set_hash_key(),
+        )
+    }
+}
+
+impl<C: KeySizeUser, NonceSize, TagSize> KeySizeUser for Gcm<C, NonceSize, TagSize> {
+    type KeySize = C::KeySize;
+}
+
+impl<C: ModeCipher + KeyInit, NonceSize: ArraySize, TagSize: ArraySize> KeyInit
+    for Gcm<C, NonceSize, TagSize>
+{
+    #[inline]
+    fn new(key: &Key<Self>) -> Self {
+        let blank = move || Self::without_hash_key(C::start_keying(key, InPlace(())));
+        in_place(blank, move |mode| {
+            mode.keys.cipher.finish_keying(key, InPlace(()));
+            mode.keys.set_hash_key();
+        })
     }
 }
 

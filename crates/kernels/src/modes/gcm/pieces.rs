@@ -240,3 +240,81 @@ impl<C: fmt::Debug> fmt::Debug for GcmDecryptor<'_, C> {
         debug("GcmDecryptor", &self.pieces.keys.cipher, f)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use cipher::BlockSizeUser;
+    use hadamix_gf256::lanes::Platform;
+
+    use super::*;
+    use crate::traits::{Cipher, Encrypts, Mode};
+
+    /// A cipher that changes nothing. Its hash key is zero, so a hashed IV gives a first counter of zero,
+    /// and the key stream is the counters themselves.
+    struct Identity;
+
+    impl BlockSizeUser for Identity {
+        type BlockSize = U16;
+    }
+
+    impl Cipher for Identity {
+        const DIFFUSES_FULLY: bool = true;
+
+        fn platform(&self) -> Platform {
+            Platform::detect()
+        }
+    }
+
+    impl Encrypts for Identity {
+        fn encrypting(&self, _: impl Mode<U16>) {}
+    }
+
+    /// Section 5.2.1.1 of the standard allows 2^39 − 256 bits of text, which is 2^32 − 2 blocks.
+    #[test]
+    fn text_stops_at_the_last_counter() {
+        let mode = Gcm::<_>::from(Identity);
+        for direction in [Direction::Encrypt, Direction::Decrypt] {
+            let mut pieces = Pieces::new(&mode.keys, b"a hashed IV").unwrap();
+            // Two blocks are left.
+            pieces.message.blocks = u32::MAX - 3;
+            pieces.lengths.text = 16 * u64::from(pieces.message.blocks);
+
+            let (mut text, too_long) = ([0; 33], Err(ModeError::TextTooLong));
+            let mut run = |piece: &mut [u8]| pieces.text(direction, piece.into());
+            assert_eq!(run(&mut text), too_long);
+            assert_eq!(run(&mut text[..21]), Ok(()));
+            assert_eq!(run(&mut text[21..]), too_long);
+            assert_eq!(run(&mut text[21..32]), Ok(()));
+            assert_eq!(run(&mut text[32..]), too_long);
+            assert_eq!(run(&mut []), Ok(()));
+            let counters = [0xffff_fffd, 0xffff_fffe].map(u128::to_be_bytes);
+            assert_eq!(text.as_chunks(), (&counters[..], &[0][..]));
+        }
+    }
+
+    /// The same section allows 2^64 − 1 bits of associated data.
+    #[test]
+    fn associated_data_stops_at_its_limit() {
+        let mode = Gcm::<_>::from(Identity);
+        let mut message = GcmEncryptor::new(&mode, b"twelve bytes").unwrap();
+        message.0.lengths.associated_data = (1 << 61) - 16;
+        let too_long = Err(ModeError::AssociatedDataTooLong);
+        assert_eq!(message.associated_data(&[1; 16]), too_long);
+        assert_eq!(message.associated_data(&[2; 15]), Ok(()));
+        assert_eq!(message.associated_data(&[3]), too_long);
+        assert_eq!(message.0.open.bytes[..message.0.open.length], [2; 15]);
+        assert_eq!(message.encrypt(&mut [0; 5]), Ok(()));
+    }
+
+    #[test]
+    #[cfg(feature = "zeroize")]
+    fn dropping_clears_the_unused_key_stream() {
+        let open = OpenBlock {
+            bytes: [0; 16],
+            length: 1,
+            key_stream: Array([0xa5; 16]),
+        };
+        let left = crate::modes::remains::after_drop(open, |open| &open.key_stream.0);
+        assert_eq!(left, [0; 16]);
+    }
+}

@@ -9,10 +9,8 @@ use cipher::{
 };
 use hadamix_gf256::{Backend, lanes::CarrylessPlatform};
 
-use super::{
-    Block, ModeCipher, ModeError, are_equal, encrypt_block, registers::Aes, require_full_diffusion,
-};
-use crate::traits::Decrypts;
+use super::{Block, ModeCipher, ModeError, encrypt_block, registers::Aes, require_full_diffusion};
+use crate::traits::{AesKeys, Decrypts, InPlace, in_place};
 use blocks::{AddTweaks, Blocks, Step, double};
 
 /// The standard allows 2^20 blocks.
@@ -27,37 +25,30 @@ const MOST_BYTES: usize = 16 << 20;
 /// A sector has from 16 bytes to 16 MiB, and need not be whole blocks. Its tweak is usually its number,
 /// as `u128::to_le_bytes` gives it. A call that fails leaves the sector as it was.
 ///
-/// If the two keys are equal, an attacker who can ask for decryptions learns the tweaks. So encryption
-/// then fails with [`ModeError::EqualKeys`]. Decryption works, so that stored data can still be read.
+/// **The two keys should be independent**, so draw the whole key at random. If they are equal, an
+/// attacker who can ask for decryptions learns the encrypted tweaks, and XTS loses its proof of security.
+/// Equal keys are still accepted, as they are by `xts-mode`.
 ///
 /// **Hazard.** XTS authenticates nothing, and shows which blocks of a sector have changed since it was
 /// last written. Where there is room for a tag, use [`Gcm`](super::Gcm).
 ///
 /// # Timing
 ///
-/// No branch and no memory address depends on the keys, the tweak or the data, except for the one that
-/// refuses equal keys.
+/// No branch and no memory address depends on the keys, the tweak or the data.
 #[derive(Clone)]
 pub struct Xts<C> {
     data: C,
     tweaks: C,
     platform: CarrylessPlatform,
-    keys_are_equal: bool,
 }
 
 impl<C: ModeCipher> Xts<C> {
     /// XTS on two ciphers that are already keyed, or references to them. It runs on the back end of the
     /// first.
+    #[inline]
     pub fn from_ciphers(data: C, tweaks: C) -> Self {
         const { require_full_diffusion::<C>() };
-        // A cipher does not give up its key, so equal keys are known by what they make of one block.
-        let [one, other] = [&data, &tweaks].map(|cipher| {
-            let mut block = Block::default();
-            encrypt_block(cipher, &mut block);
-            block.0
-        });
         Self {
-            keys_are_equal: are_equal(one, other),
             platform: CarrylessPlatform::beside(data.platform()),
             data,
             tweaks,
@@ -81,9 +72,6 @@ impl<C: ModeCipher> Xts<C> {
         sector: InOutBuf<'_, '_, u8>,
         tweak: Block,
     ) -> Result<(), ModeError> {
-        if self.keys_are_equal {
-            return Err(ModeError::EqualKeys);
-        }
         let keys = self.data.aes_encryption_keys();
         self.sector::<false>(keys, |blocks| self.data.encrypting(blocks), sector, tweak)
     }
@@ -114,7 +102,7 @@ impl<C: ModeCipher> Xts<C> {
     #[inline(always)]
     fn sector<const INVERSE: bool>(
         &self,
-        aes_keys: Option<&[[u8; 16]]>,
+        aes_keys: Option<AesKeys<'_>>,
         ecb: impl Fn(InOutBuf<'_, '_, Block>),
         sector: InOutBuf<'_, '_, u8>,
         mut tweak: Block,
@@ -124,7 +112,7 @@ impl<C: ModeCipher> Xts<C> {
         }
         let aes_keys = aes_keys.filter(|_| self.platform.has_instructions());
         let run = |tweak: &mut u128, blocks: InOutBuf<'_, '_, u8>| match aes_keys {
-            Some(keys) => self.pass(Aes::<INVERSE>::new(keys), tweak, blocks),
+            Some(keys) => self.pass(Aes::<INVERSE>::new(keys.0), tweak, blocks),
             None => self.in_turns(&ecb, tweak, blocks),
         };
         encrypt_block(&self.tweaks, &mut tweak);
@@ -190,8 +178,18 @@ impl<C: ModeCipher + KeyInit<KeySize: Add<Output: ArraySize>>> KeyInit for Xts<C
     #[inline]
     fn new(key: &Key<Self>) -> Self {
         let (data, tweaks) = key.split_at(C::key_size());
-        let cipher = |half: &[u8]| C::new(half.try_into().expect("each half is a key"));
-        Self::from_ciphers(cipher(data), cipher(tweaks))
+        let blank = move || {
+            let [data, tweaks] =
+                [data, tweaks].map(|half| half.try_into().expect("each half is a key"));
+            Self::from_ciphers(
+                C::start_keying(data, InPlace(())),
+                C::start_keying(tweaks, InPlace(())),
+            )
+        };
+        in_place(blank, move |mode| {
+            mode.data.finish_keying(data, InPlace(()));
+            mode.tweaks.finish_keying(tweaks, InPlace(()));
+        })
     }
 }
 
