@@ -78,12 +78,11 @@ impl Kernels {
     /// For a matrix given at run time. A 2×2 matrix runs as the 4×4 one whose row ends in zeros.
     #[inline]
     pub(crate) fn secret(size: usize) -> &'static Self {
-        const BY_SIZE: &[Kernels; 3] = &[
-            Kernels::of::<Secret, 4>(),
-            Kernels::of::<Secret, 8>(),
-            Kernels::of::<Secret, 16>(),
-        ];
-        &BY_SIZE[size / 8]
+        match size {
+            ..=4 => &const { Self::of::<Secret, 4>() },
+            8 => &const { Self::of::<Secret, 8>() },
+            _ => &const { Self::of::<Secret, 16>() },
+        }
     }
 
     const fn of<X: Mix<N>, const N: usize>() -> Self {
