@@ -31,6 +31,13 @@ pub(crate) use unfolded::UnfoldedKeys;
 
 const ON_INSTRUCTIONS: &str = "standard AES runs on the CPU's own instructions here";
 
+/// A compact build has no batches in bit planes. This is a function, and has no message, so that it adds
+/// no text to the crate in which the kernels are compiled.
+#[inline(never)]
+fn no_batches() -> ! {
+    unreachable!()
+}
+
 /// The kernels are called through these pointers so that each is compiled once, and not into every
 /// mode and key size. They take the round count and the direction at run time.
 #[allow(unreachable_pub)] // It is in a hidden item of `Diffusion`, which cannot be overridden.
@@ -71,12 +78,11 @@ impl Kernels {
     /// For a matrix given at run time. A 2×2 matrix runs as the 4×4 one whose row ends in zeros.
     #[inline]
     pub(crate) fn secret(size: usize) -> &'static Self {
-        const BY_SIZE: &[Kernels; 3] = &[
-            Kernels::of::<Secret, 4>(),
-            Kernels::of::<Secret, 8>(),
-            Kernels::of::<Secret, 16>(),
-        ];
-        &BY_SIZE[size / 8]
+        match size {
+            ..=4 => &const { Self::of::<Secret, 4>() },
+            8 => &const { Self::of::<Secret, 8>() },
+            _ => &const { Self::of::<Secret, 16>() },
+        }
     }
 
     const fn of<X: Mix<N>, const N: usize>() -> Self {
@@ -152,7 +158,7 @@ impl<X: Mix<N>, const N: usize> Job for Sliced<'_, '_, '_, X, N> {
     #[inline(always)]
     fn portable(self) {
         if cfg!(hadamix_compact) {
-            unreachable!("a compact build has no batches in bit planes");
+            no_batches();
         }
         sliced::run::<_, X, N>(BitPlanes, self.0, None, self.1);
     }
