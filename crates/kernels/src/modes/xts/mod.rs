@@ -27,7 +27,7 @@ const MOST_BYTES: usize = 16 << 20;
 ///
 /// **The two keys should be independent**, so draw the whole key at random. If they are equal, an
 /// attacker who can ask for decryptions learns the encrypted tweaks, and XTS loses its proof of security.
-/// Equal keys are still accepted, as they are by `xts-mode`.
+/// Equal keys are accepted all the same, as they are by `xts-mode`.
 ///
 /// **Hazard.** XTS authenticates nothing, and shows which blocks of a sector have changed since it was
 /// last written. Where there is room for a tag, use [`Gcm`](super::Gcm).
