@@ -6,7 +6,7 @@ use core::fmt;
 
 use cipher::consts::U16;
 use hadamix_gf256::lanes::Platform;
-use hadamix_kernels::traits::{Cipher, Decrypts, Encrypts, Mode};
+use hadamix_kernels::traits::{AesKeys, Cipher, Decrypts, Encrypts, Mode};
 
 use crate::{
     Backend, Error, Layer, Scheme, WeakCipher,
@@ -92,8 +92,8 @@ impl Encrypts for DynAes {
     }
 
     #[inline(always)]
-    fn aes_encryption_keys(&self) -> Option<&[[u8; 16]]> {
-        (self.scheme == Scheme::Aes).then(|| self.encrypt.schedule.all_keys())
+    fn aes_encryption_keys(&self) -> Option<AesKeys<'_>> {
+        (self.scheme == Scheme::Aes).then(|| AesKeys::new(self.encrypt.schedule.all_keys()))
     }
 }
 
@@ -104,8 +104,8 @@ impl Decrypts for DynAes {
     }
 
     #[inline(always)]
-    fn aes_decryption_keys(&self) -> Option<&[[u8; 16]]> {
-        (self.scheme == Scheme::Aes).then(|| self.decrypt.schedule.all_keys())
+    fn aes_decryption_keys(&self) -> Option<AesKeys<'_>> {
+        (self.scheme == Scheme::Aes).then(|| AesKeys::new(self.decrypt.schedule.all_keys()))
     }
 }
 

@@ -46,7 +46,7 @@ pub use typed::{InvolutoryAes, InvolutoryAesDec, InvolutoryAesEnc};
 pub type Block = cipher::Array<u8, cipher::consts::U16>;
 
 /// Standard AES-GCM with a key of 16 bytes, a nonce of 12 and a tag of 16.
-pub type Aes128Gcm = Gcm<Aes128Enc>;
+pub type Aes128Gcm = Gcm<Aes128>;
 
 /// Standard AES-GCM with a key of 32 bytes, a nonce of 12 and a tag of 16.
-pub type Aes256Gcm = Gcm<Aes256Enc>;
+pub type Aes256Gcm = Gcm<Aes256>;

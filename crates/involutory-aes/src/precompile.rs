@@ -9,8 +9,8 @@
 use hadamix_kernels::{batch::Work, traits::Encrypts};
 
 use crate::{
-    Aes128, Aes128Enc, Aes128Gcm, AnyLayerAes, Block, GcmEncryptor, LinearLayer, ModeError,
-    PreparedLayer, Scheme, Xts, kernels::Kernels,
+    Aes128, Aes128Gcm, AnyLayerAes, Block, GcmEncryptor, LinearLayer, ModeError, PreparedLayer,
+    Scheme, Xts, kernels::Kernels,
 };
 
 static BUILT_IN_MATRICES: fn(Scheme) -> &'static Kernels = Scheme::kernels;
@@ -21,7 +21,7 @@ static ANY_LAYER_KEY: fn(&PreparedLayer, &[u8]) -> bool =
     |layer, key| AnyLayerAes::from_prepared(layer, key).is_ok();
 
 // The kernels of these modes do not depend on the cipher, so one cipher compiles them for all.
-static GCM: fn(Aes128Enc, &mut [u8]) -> Result<(), ModeError> =
+static GCM: fn(Aes128, &mut [u8]) -> Result<(), ModeError> =
     |cipher, text| GcmEncryptor::new(&Aes128Gcm::from(cipher), text)?.encrypt(text);
 static XTS: fn(&Xts<Aes128>, &mut [u8], Block) = |mode, sector, tweak| {
     _ = mode.encrypt_sector(sector, tweak);

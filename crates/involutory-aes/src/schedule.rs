@@ -18,8 +18,9 @@ pub(crate) struct Schedule {
     pub(crate) inverse: bool,
     /// Read only with a matrix given at run time.
     pub(crate) shift_rows: bool,
-    /// It parts the fields that start as zeros. In one run they would be cleared by calls to `memset`
-    /// and `memcpy`, which take as long as expanding a key.
+    /// The back end. Keep this field in the middle: the fields before and after it start as zeros, and
+    /// the compiler clears two short runs of zeros with a few stores. For one long run it would call
+    /// `memset` and `memcpy`, which take as long as expanding a key.
     pub(crate) platform: Platform,
     /// The row of a matrix given at run time, and its `subset_factors`; otherwise zero.
     pub(crate) row: [u8; 16],

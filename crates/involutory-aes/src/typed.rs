@@ -4,7 +4,7 @@ use core::{fmt, marker::PhantomData};
 
 use cipher::consts::{U16, U24, U32};
 use hadamix_gf256::lanes::Platform;
-use hadamix_kernels::traits::{Cipher, Decrypts, Encrypts, Mode, in_place};
+use hadamix_kernels::traits::{AesKeys, Cipher, Decrypts, Encrypts, InPlace, Mode, in_place};
 
 use crate::{
     Backend, BackendError, Diffusion, WeakCipher,
@@ -73,12 +73,9 @@ pub struct InvolutoryAesDec<M, const N: usize, const KEY_BYTES: usize> {
 macro_rules! one_way {
     ($type:ident, $set_key:ident, inverse: $inverse:literal, $direction:ident: $run:ident, $keys:ident) => {
         impl<M: Diffusion<N>, const N: usize, const KEY_BYTES: usize> $type<M, N, KEY_BYTES> {
-            #[inline]
-            fn on(platform: Platform, key: &[u8; KEY_BYTES]) -> Self {
-                in_place(
-                    move || Self::blank(platform),
-                    move |blank| blank.cipher.$set_key(Key::fixed(key)),
-                )
+            #[inline(always)]
+            fn set_key(&mut self, key: &[u8; KEY_BYTES]) {
+                self.cipher.$set_key(Key::fixed(key));
             }
 
             #[inline(always)]
@@ -103,8 +100,10 @@ macro_rules! one_way {
             }
 
             #[inline(always)]
-            fn $keys(&self) -> Option<&[[u8; 16]]> {
-                M::IS_STANDARD.0.then(|| self.cipher.schedule.all_keys())
+            fn $keys(&self) -> Option<AesKeys<'_>> {
+                M::IS_STANDARD
+                    .0
+                    .then(|| AesKeys::new(self.cipher.schedule.all_keys()))
             }
         }
 
@@ -124,19 +123,21 @@ one_way!(InvolutoryAesEnc, set_key, inverse: false, Encrypts: encrypting, aes_en
 one_way!(InvolutoryAesDec, set_inverse_key, inverse: true, Decrypts: decrypting, aes_decryption_keys);
 
 impl<M: Diffusion<N>, const N: usize, const KEY_BYTES: usize> InvolutoryAes<M, N, KEY_BYTES> {
-    #[inline]
-    fn on(platform: Platform, key: &[u8; KEY_BYTES]) -> Self {
-        let blank = move || Self {
+    #[inline(always)]
+    fn set_key(&mut self, key: &[u8; KEY_BYTES]) {
+        OneWayCipher::set_both(
+            &mut self.encryptor.cipher,
+            &mut self.decryptor.cipher,
+            Key::fixed(key),
+        );
+    }
+
+    #[inline(always)]
+    fn blank(platform: Platform) -> Self {
+        Self {
             encryptor: InvolutoryAesEnc::blank(platform),
             decryptor: InvolutoryAesDec::blank(platform),
-        };
-        in_place(blank, move |both| {
-            OneWayCipher::set_both(
-                &mut both.encryptor.cipher,
-                &mut both.decryptor.cipher,
-                Key::fixed(key),
-            );
-        })
+        }
     }
 }
 
@@ -149,7 +150,7 @@ impl<M: Diffusion<N>, const N: usize, const KEY_BYTES: usize> Encrypts
     }
 
     #[inline(always)]
-    fn aes_encryption_keys(&self) -> Option<&[[u8; 16]]> {
+    fn aes_encryption_keys(&self) -> Option<AesKeys<'_>> {
         self.encryptor.aes_encryption_keys()
     }
 }
@@ -163,7 +164,7 @@ impl<M: Diffusion<N>, const N: usize, const KEY_BYTES: usize> Decrypts
     }
 
     #[inline(always)]
-    fn aes_decryption_keys(&self) -> Option<&[[u8; 16]]> {
+    fn aes_decryption_keys(&self) -> Option<AesKeys<'_>> {
         self.decryptor.aes_decryption_keys()
     }
 }
@@ -229,6 +230,19 @@ macro_rules! cipher_type {
             fn platform(&self) -> Platform {
                 self.$($cipher).+.schedule.platform
             }
+
+            #[inline(always)]
+            fn start_keying(_: &cipher::Key<Self>, _: InPlace) -> Self
+            where
+                Self: cipher::KeyInit,
+            {
+                Self::blank(Platform::detect())
+            }
+
+            #[inline(always)]
+            fn finish_keying(&mut self, key: &[u8], _: InPlace) {
+                self.set_key(key.try_into().expect("a mode passes a key of the cipher's size"));
+            }
         }
 
         impl<M: Diffusion<N>, const N: usize, const KEY_BYTES: usize> $type<M, N, KEY_BYTES> {
@@ -246,6 +260,11 @@ macro_rules! cipher_type {
             /// The back end in use.
             pub fn backend(&self) -> Backend {
                 self.platform().backend()
+            }
+
+            #[inline]
+            fn on(platform: Platform, key: &[u8; KEY_BYTES]) -> Self {
+                in_place(move || Self::blank(platform), move |blank| blank.set_key(key))
             }
 
             #[inline(always)]

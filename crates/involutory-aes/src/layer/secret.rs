@@ -1,5 +1,7 @@
 //! Derives a matrix from secret bytes, in constant time.
 
+use core::hint::black_box;
+
 use hadamix_gf256::Gf256;
 
 use super::Layer;
@@ -39,7 +41,10 @@ impl Layer {
             sum += Gf256(*entry);
         }
         let scale = sum.inv();
-        layer.row = layer.row.map(|entry| (Gf256(entry) * scale).0);
+        for entry in &mut layer.row[..size] {
+            // If the optimiser saw one factor in all the products, it would branch on that factor's bits.
+            *entry = (Gf256(*entry) * black_box(scale)).0;
+        }
         layer.is_dense = true;
         Ok(layer)
     }

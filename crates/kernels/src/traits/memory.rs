@@ -1,4 +1,4 @@
-//! Two ways to spare a copy, which safe Rust lacks.
+//! Ways to spare a copy and to wipe quickly, which safe Rust lacks.
 #![allow(unsafe_code)]
 
 use core::mem::MaybeUninit;
@@ -19,6 +19,18 @@ pub fn in_place<T>(blank: impl FnOnce() -> T, fill: impl FnOnce(&mut T)) -> T {
     write(&mut slot, blank, fill);
     // SAFETY: `write` has returned, so it has written the slot.
     unsafe { slot.assume_init() }
+}
+
+/// Overwrites secrets with zeros, a word at a time. On bytes, `zeroize` makes one store for each.
+#[cfg(feature = "zeroize")]
+#[inline]
+pub(crate) fn wipe(bytes: &mut [u8]) {
+    use zeroize::Zeroize;
+    // SAFETY: any bytes are a valid `usize`, and the reverse holds too.
+    let (before, words, after) = unsafe { bytes.align_to_mut::<usize>() };
+    before.zeroize();
+    words.zeroize();
+    after.zeroize();
 }
 
 /// The bytes of blocks of `cipher` 0.5. The `inout` crate has no safe way to them, as input and

@@ -16,11 +16,13 @@ mod mode;
 mod sizes;
 mod weak;
 
-pub use directions::{Cipher, Decrypts, Encrypts};
+pub use directions::{AesKeys, Cipher, Decrypts, Encrypts, InPlace};
 #[cfg(feature = "cipher04")]
 pub use generation04::Closure04;
 pub use keyed::Keyed;
 pub use memory::in_place;
+#[cfg(feature = "zeroize")]
+pub(crate) use memory::wipe;
 pub use mode::{Decrypt, Encrypt, Mode};
 pub use sizes::{Count, Length};
 pub use weak::WeakCipher;
