@@ -4,7 +4,7 @@
 //! A constant-time back end must cause no report but for the verdict on a tag or a row, and `table`
 //! one in every cipher and direction.
 
-use std::process::ExitCode;
+use std::{hint::black_box, process::ExitCode};
 
 use crabgrind::memcheck::{MemState, mark_mem, vbits};
 use falcon256::{
@@ -14,7 +14,7 @@ use falcon256::{
         consts::{U8, U12, U16},
     },
 };
-use hadamix_gf256::{Gf256, lanes::Platform};
+use hadamix_gf256::{Gf256, Matrix, lanes::Platform};
 use hadamix_kernels::traits::Decrypts;
 use hadamix_probes::{Keyed, Secret, subjects};
 use involutory_aes::{
@@ -320,6 +320,22 @@ fn slices(judge: &mut Judge) {
     }
 }
 
+/// Loops as a user writes them, in which all the products share one secret factor.
+fn shared_factors(judge: &mut Judge) {
+    let factor = <Gf256>::new(secret_bytes(1)[0]);
+    let mut bytes = secret_bytes(333);
+    let row: [u8; 16] = secret_bytes(16).try_into().unwrap();
+    judge.watch("products with a shared factor", || {
+        black_box(row.map(|byte| Gf256(byte) * factor));
+        black_box(row.map(|byte| factor * Gf256(byte)));
+        black_box(Matrix::<16>::hadamard(row).apply(row));
+        for byte in &mut bytes {
+            *byte = (Gf256(*byte) * factor).0;
+        }
+        black_box(&bytes);
+    });
+}
+
 fn main() -> ExitCode {
     let name = std::env::args().nth(1).expect("usage: memcheck BACKEND");
     let backend: Backend = name.parse().unwrap();
@@ -335,6 +351,7 @@ fn main() -> ExitCode {
         gcm_and_xts(&mut judge);
         given_rows(&mut judge);
         slices(&mut judge);
+        shared_factors(&mut judge);
     }
     println!(
         "{backend}: {} secret-dependent branches or addresses in {count} ciphers",

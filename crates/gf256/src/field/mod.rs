@@ -5,6 +5,8 @@ pub mod polynomial;
 mod slices;
 mod traits;
 
+use core::hint::black_box;
+
 /// An element of GF(2^8) = GF(2)\[x\] / `POLY`; bit i is the coefficient of x^i.
 ///
 /// The default polynomial is that of AES. One that is reducible, or not of degree 8, fails to
@@ -84,10 +86,14 @@ impl<const POLY: u16> Gf256<POLY> {
     /// The product.
     #[inline]
     pub const fn mul(self, other: Self) -> Self {
-        let (mut sum, mut multiple, mut bit) = (0, self, 0);
+        // If the optimiser knew that each mask is all ones or all zeros, it would turn a loop of products
+        // with one shared factor into branches on that factor's bits. So it may not see this 1.
+        let one = black_box(1_u8);
+        let (mut sum, mut multiple, mut bit) = (0, self.0, 0);
         while bit < 8 {
-            sum ^= multiple.0 & bit_mask(other.0, bit);
-            multiple = multiple.double();
+            sum ^= multiple & (other.0 >> bit & one).wrapping_neg();
+            multiple =
+                (multiple << 1) ^ (multiple.rotate_left(1) & one).wrapping_neg() & Self::OVERFLOW;
             bit += 1;
         }
         Self(sum)

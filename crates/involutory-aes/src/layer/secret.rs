@@ -1,7 +1,5 @@
 //! Derives a matrix from secret bytes, in constant time.
 
-use core::hint::black_box;
-
 use hadamix_gf256::Gf256;
 
 use super::Layer;
@@ -42,8 +40,7 @@ impl Layer {
         }
         let scale = sum.inv();
         for entry in &mut layer.row[..size] {
-            // If the optimiser saw one factor in all the products, it would branch on that factor's bits.
-            *entry = (Gf256(*entry) * black_box(scale)).0;
+            *entry = (Gf256(*entry) * scale).0;
         }
         layer.is_dense = true;
         Ok(layer)
