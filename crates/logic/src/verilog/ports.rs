@@ -3,7 +3,6 @@
 use std::collections::{BTreeSet, HashSet};
 
 use crate::netlist::{BlockId, Netlist, Node, Signal, Wire};
-use crate::sort;
 
 #[derive(Clone)]
 pub(super) struct Bus {
@@ -83,7 +82,8 @@ fn group(netlist: &Netlist, block: BlockId, wires: &[Wire], fallback: &str) -> V
         .chain(netlist.inputs())
         .chain(netlist.outputs())
         .collect();
-    sort::by_key(&mut others, |signal| std::cmp::Reverse(signal.wires.len()));
+    // This runs for every module, so it takes the faster standard sort, and not the shared one.
+    others.sort_by_key(|signal| std::cmp::Reverse(signal.wires.len()));
     let mut buses = Vec::new();
     for signal in own.chain(others) {
         if left.is_empty() {

@@ -113,7 +113,7 @@ fn openssl_agrees_with_every_case_of_standard_aes() {
         }
     }
     let mut python = Command::new("python3")
-        .args(["-c", include_str!("openssl.py")])
+        .args(["-c", include_str!("openssl_modes.py")])
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .spawn()
