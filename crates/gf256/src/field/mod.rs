@@ -89,11 +89,10 @@ impl<const POLY: u16> Gf256<POLY> {
         // If the optimiser knew that each mask is all ones or all zeros, it would turn a loop of products
         // with one shared factor into branches on that factor's bits. So it may not see this 1.
         let one = black_box(1_u8);
-        let (mut sum, mut multiple, mut bit) = (0, self.0, 0);
+        let (mut sum, mut multiple, mut bit) = (0, self, 0);
         while bit < 8 {
-            sum ^= multiple & (other.0 >> bit & one).wrapping_neg();
-            multiple =
-                (multiple << 1) ^ (multiple.rotate_left(1) & one).wrapping_neg() & Self::OVERFLOW;
+            sum ^= multiple.0 & (other.0 >> bit & one).wrapping_neg();
+            multiple = multiple.double();
             bit += 1;
         }
         Self(sum)
