@@ -108,12 +108,22 @@ pub fn mix_column<M: Fixed<N>, L: Lanes, const N: usize>(
     input: &[L::Bytes; N],
     output: &mut [L::Bytes; N],
 ) {
-    lanes.once(
+    once_if_large::<L, N>(
+        lanes,
         #[inline(always)]
         move || {
             program::run::<Column<M, L::Products, N>, _, N, N>(&mut OnLanes(lanes), input, output)
         },
     );
+}
+
+/// A small matrix takes so few instructions that a call would cost as much again.
+#[inline(always)]
+fn once_if_large<L: Lanes, const N: usize>(lanes: L, product: impl FnOnce()) {
+    match N {
+        ..=4 => lanes.once_in_debug(product),
+        _ => lanes.once(product),
+    }
 }
 
 /// What to add to each byte of a block after [`mix_column`], to cancel the constants that the back

@@ -92,7 +92,7 @@ impl<V: Vector> Sliced for V {
         to: &mut State<V>,
     ) {
         if V::HAS_AES {
-            self.once(
+            self.once_in_debug(
                 #[inline(always)]
                 move || {
                     unroll!(STEP in 16 => {
