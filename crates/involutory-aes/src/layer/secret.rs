@@ -39,9 +39,7 @@ impl Layer {
             sum += Gf256(*entry);
         }
         let scale = sum.inv();
-        for entry in &mut layer.row[..size] {
-            *entry = (Gf256(*entry) * scale).0;
-        }
+        layer.row = layer.row.map(|entry| (Gf256(entry) * scale).0);
         layer.is_dense = true;
         Ok(layer)
     }
