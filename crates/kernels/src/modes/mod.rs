@@ -56,6 +56,10 @@ pub const fn require_full_diffusion<C: Cipher>() {
 
 type Block = Array<u8, U16>;
 
+/// Where a cipher and a mode take turns on a buffer, each turn covers this much, so that it stays in the
+/// nearest cache.
+const TURN_BYTES: usize = 16 << 10;
+
 #[inline(always)]
 fn encrypt_block(cipher: &impl ModeCipher, block: &mut Block) {
     cipher.encrypting(InOutBuf::from_mut(block));

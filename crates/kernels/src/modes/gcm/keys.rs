@@ -11,7 +11,7 @@ use super::{
     message::{Direction, Lengths, Message},
 };
 use crate::{
-    modes::{Block, Ctr, ModeCipher, ModeError, encrypt_block},
+    modes::{Block, Ctr, ModeCipher, ModeError, TURN_BYTES, encrypt_block},
     traits::AesKeys,
 };
 
@@ -102,14 +102,13 @@ impl<C: ModeCipher> Keys<C> {
         mut text: InOutBuf<'_, '_, u8>,
         lengths: Option<u128>,
     ) {
-        const PART: usize = 16 << 10;
         // This comes first because it is one long chain, which the CPU then overlaps with the text.
         let mut tag_mask = message.counter(0);
         if lengths.is_some() {
             encrypt_block(&self.cipher, &mut tag_mask);
         }
         while !text.is_empty() {
-            let bytes = text.len().min(PART);
+            let bytes = text.len().min(TURN_BYTES);
             let (mut part, rest) = text.split_at(bytes);
             if direction == Direction::Decrypt {
                 self.hash_key.absorb(&mut message.hash, part.get_in());

@@ -9,7 +9,9 @@ use cipher::{
 };
 use hadamix_gf256::{Backend, lanes::CarrylessPlatform};
 
-use super::{Block, ModeCipher, ModeError, encrypt_block, registers::Aes, require_full_diffusion};
+use super::{
+    Block, ModeCipher, ModeError, TURN_BYTES, encrypt_block, registers::Aes, require_full_diffusion,
+};
 use crate::traits::{AesKeys, Decrypts, InPlace, in_place};
 use blocks::{AddTweaks, Blocks, Step, double};
 
@@ -133,9 +135,8 @@ impl<C: ModeCipher> Xts<C> {
         tweak: &mut u128,
         mut blocks: InOutBuf<'_, '_, u8>,
     ) {
-        const PART: usize = 16 << 10;
         while !blocks.is_empty() {
-            let bytes = blocks.len().min(PART);
+            let bytes = blocks.len().min(TURN_BYTES);
             let (mut part, rest) = blocks.split_at(bytes);
             self.pass(AddTweaks, &mut { *tweak }, part.reborrow());
             ecb(InOutBuf::from(part.get_out()).into_chunks::<U16>().0);
